@@ -1,0 +1,32 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -I$(top_srcdir)/include
+AM_CFLAGS = -std=c11 -Wall -Wextra
+
+# Each folder's Makefile.inc adds to these.
+bin_PROGRAMS =
+bin_SCRIPTS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs
+
+lib_LTLIBRARIES = libbsp.la
+libbsp_la_SOURCES =
+libbsp_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir) -D_GNU_SOURCE $(HWLOC_CFLAGS) $(ELFUTILS_CFLAGS)
+libbsp_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition
+libbsp_la_LDFLAGS = -version-info 0:0:0
+libbsp_la_LIBADD = $(HWLOC_LIBS) $(ELFUTILS_LIBS)
+
+include include/Makefile.inc
+include support/Makefile.inc
+include mpi_backend/Makefile.inc
+include bsp/Makefile.inc
+include bsp/globals/Makefile.inc
+include tools/Makefile.inc
+include examples/Makefile.inc
+include benchmarks/Makefile.inc
+include tests/Makefile.inc
+include tests/model/Makefile.inc
+include tests/porting/Makefile.inc

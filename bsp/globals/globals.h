@@ -1,0 +1,26 @@
+/* Under a launcher only process 0 runs the sequential part of a program, yet programs written for
+ * threads read its globals on every process. These calls carry them over. */
+#ifndef BSP_GLOBALS_GLOBALS_H
+#define BSP_GLOBALS_GLOBALS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* On every rank, at its first bsp_init, or at its first bsp_begin if there was none.
+ * `own_mpi` says that the program initialised MPI itself. */
+void bspi_globals_part_ways(bool own_mpi);
+
+/* On rank 0 at each bsp_begin: what the others need, to be released with free; or NULL. */
+void *bspi_globals_pack(size_t *nbytes);
+
+/* On the other ranks, before they enter the section. */
+void bspi_globals_unpack(const void *parcel, size_t nbytes);
+
+/* On every rank when a section ends. */
+void bspi_globals_section_ended(void);
+
+/* For the crash handler: if `address` came from a pointer that could not be carried, the sentence
+ * that names the variable and the cures; otherwise NULL. */
+const char *bspi_globals_explain(const void *address);
+
+#endif

@@ -1,0 +1,34 @@
+AC_INIT([Superstep], [0.1.0], [], [superstep])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+SUPERSTEP_MPI
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_CHECK_HEADER([mpi.h], [], [AC_MSG_ERROR([$CC does not find mpi.h. Install libmpich-dev, or give MPICC=...])])
+AC_CHECK_SIZEOF([long])
+AS_IF([test "$ac_cv_sizeof_long" != 8], [AC_MSG_ERROR([Superstep needs 64-bit Linux.])])
+
+SUPERSTEP_OPTIONAL([hwloc], [HWLOC], [hwloc >= 2], [libhwloc-dev], [binding to cores])
+SUPERSTEP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [libdw-dev],
+                   [source lines and carried globals])
+SUPERSTEP_OPTIONAL([check], [CHECK], [check], [check], [make check])
+SUPERSTEP_TOOLS
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+
+  $PACKAGE_STRING, to be installed in $prefix
+
+  MPI: $MPI_KIND ($MPICC, $MPIEXEC)$superstep_summary
+])
