@@ -1,0 +1,84 @@
+# shellcheck shell=bash disable=SC2034 # The scripts that source this file use its variables.
+# What every test script shares. A script sources this file, pairs each `run` or `capture` with a
+# `check`, and ends with `finish`. It prints TAP. Start it in the build directory, by
+# `make check TESTS=tests/NAME.sh` or directly.
+set -u
+exec </dev/null
+
+srcdir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+builddir=$PWD
+# shellcheck source=tests/build.env.in
+source "$builddir/tests/build.env" || exit
+PATH=$builddir/tools:$PATH
+unset "${!BSP_@}" LD_LIBRARY_PATH
+ulimit -c 0
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+trap 'exit 1' INT TERM
+out=$scratch/stdout err=$scratch/stderr status=0
+checks=0
+
+# Seconds for one command. To change it for one: TIME_LIMIT=5 run ...
+TIME_LIMIT=60
+PROCESS_COUNTS=(1 2 3 4 7)
+STARTS=(auto bare)
+# Every way to run a program. A new transport needs only its name here.
+CONFIGURATIONS=(auto alltoall bare)
+[[ $MPI_KIND != mpich ]] || CONFIGURATIONS+=(mixed)
+
+# starter CONFIGURATION P: sets the array `start` to the words that go before a program.
+starter() {
+  case $1 in
+  bare) start=(env "BSP_NPROCS=$2") ;;
+  mixed) start=(env MPIR_CVAR_NUM_CLIQUES=2 bsprun -n "$2") ;; # Even pids and odd pids: two hosts.
+  *) start=(env "BSP_TRANSPORT=$1" bsprun -n "$2") ;;
+  esac
+}
+
+# capture COMMAND...: leaves the output in the files $out and $err, and the status in $status.
+capture() {
+  timeout --kill-after=3 "$TIME_LIMIT" "$@" >"$out" 2>"$err"
+  status=$?
+}
+
+# run CONFIGURATION P PROGRAM [ARGUMENT]...: captures a job in which bsp_nprocs() is P.
+run() {
+  local start
+  starter "$1" "$2"
+  capture "${start[@]}" "${@:3}"
+}
+
+# compile WRAPPER ARGUMENT...: captures bspcc or bspcxx, with this build's sanitizers.
+compile() { capture "$1" "${SANITIZER_FLAGS[@]}" "${@:2}"; }
+
+# Conditions on the last capture. A command that ran out of time has not `failed`.
+succeeded() { ((status == 0)); }
+exited() { ((status == $1)); }
+failed() { ((status != 0 && status != 124 && status != 137)); }
+printed() { succeeded && [[ $(<"$out") == "$1" ]]; }
+printed_in_any_order() { succeeded && [[ $(sort "$out") == "$(sort <<<"$1")" ]]; }
+# said REGEX...: standard error, taken as one line, matches each.
+said() {
+  local text pattern
+  text=$(tr '\n' ' ' <"$err")
+  for pattern; do [[ $text =~ $pattern ]] || return; done
+}
+failed_saying() { failed && said "$@"; }
+
+# check DESCRIPTION CONDITION...: one test. A failure shows the last capture.
+check() {
+  if "${@:2}"; then
+    echo "ok $((++checks)) - $1"
+  else
+    echo "not ok $((++checks)) - $1"
+    {
+      echo "expected: ${*:2}"
+      echo "status: $status"
+      tail -n 25 "$out" "$err"
+    } | cut -c 1-300 | sed 's/^/# /'
+  fi
+}
+
+skip() { echo "ok $((++checks)) - $1 # SKIP $2"; }
+finish() { echo "1..$checks"; }
