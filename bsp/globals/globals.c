@@ -1,0 +1,38 @@
+/* Before the first section, every rank has run the program up to bsp_init, and gets what process 0
+ * has changed since. Later sections start from a copy of all its globals, as forked processes do,
+ * except in an MPI program: its ranks have state of their own, and always get only the changes. */
+#include "bsp/globals/globals.h"
+
+#include "bsp/globals/parcel.h"
+
+static void *no_object;
+static program_state program = {.object = &no_object};
+static bool ranks_own_their_state, send_everything, is_sender;
+
+void bspi_globals_at_load(char **arguments) {
+  program.arguments = arguments;
+  program.at_load = bspi_snapshot_take();
+}
+
+void bspi_globals_include(void **object) { program.object = object; }
+
+void bspi_globals_assume_nothing(void) { send_everything = true; }
+
+void bspi_globals_part_ways(bool own_mpi) {
+  ranks_own_their_state = own_mpi;
+  bspi_baseline_take(&program);
+}
+
+void *bspi_globals_pack(size_t *nbytes) {
+  is_sender = true;
+  return bspi_parcel_pack(&program, send_everything, nbytes);
+}
+
+void bspi_globals_section_ended(void) {
+  if (!is_sender) return;
+  if (ranks_own_their_state) {
+    bspi_baseline_take(&program);
+  } else {
+    send_everything = true;
+  }
+}

@@ -1,0 +1,206 @@
+/* glibc puts two words before each block: one that belongs to the block before, and the size of
+ * the chunk with three flags. Small chunks tile the heap; a large one is a mapping of its own.
+ * With any other allocator these walks find nothing, and pointers are reported as not carried. */
+#include "bsp/globals/heap.h"
+
+#include "support/fail.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern const char *__asan_locate_address(const void *address, char *name, size_t name_size,
+                                         char **start, size_t *size) __attribute__((weak));
+extern int __sanitizer_get_ownership(const void *block) __attribute__((weak));
+extern void *__libc_stack_end;
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+enum { HEADER = 2 * WORD, PREVIOUS_IN_USE = 1, MAPPED = 2, FLAGS = 7 };
+
+typedef struct {
+  address_range *spans;
+  size_t count, capacity;
+} range_list;
+
+typedef struct {
+  address_range span;
+  bool unsearched; /* anonymous memory, which may hold large chunks */
+  range_list blocks;
+} memory_mapping;
+
+struct heap_census {
+  memory_mapping *mappings;
+  size_t nmappings;
+  range_list small, declared;
+  address_range stack;
+};
+
+static void append(range_list *list, address_range span) {
+  list->spans = bspi_extend(list->spans, &list->capacity, list->count + 1, sizeof span);
+  list->spans[list->count++] = span;
+}
+
+static size_t size_field(const char *chunk) { return word_at(chunk + WORD); }
+
+/* Stores up to `room` of the blocks in use, and returns how many there are: none unless the chunks
+ * tile the heap exactly. */
+static size_t walk_small_chunks(char *start, address_range *blocks, size_t room) {
+  const char *end = sbrk(0);
+  size_t count = 0;
+  for (char *chunk = start; chunk + HEADER <= end;) {
+    size_t size = size_field(chunk) & ~(size_t)FLAGS, left = (size_t)(end - chunk);
+    if (size == left) return count;
+    if (size < HEADER || size % HEADER || size > left - HEADER) break;
+    if (size_field(chunk + size) & PREVIOUS_IN_USE) {
+      if (count < room) blocks[count] = (address_range){chunk + HEADER, size - WORD};
+      count++;
+    }
+    chunk += size;
+  }
+  return 0;
+}
+
+static range_list small_blocks(char *start) {
+  range_list list = {.capacity = walk_small_chunks(start, NULL, 0) + 64};
+  list.spans = bspi_allocate(list.capacity, sizeof(address_range));
+  list.count = smaller(walk_small_chunks(start, list.spans, list.capacity), list.capacity);
+  return list;
+}
+
+/* memalign writes a second header further on, whose first word is the distance to the first. */
+static address_range large_block(char *chunk, size_t size) {
+  for (size_t aligned = (size_t)2 * HEADER; aligned < size; aligned *= 2) {
+    size_t lead = round_up((uintptr_t)chunk + HEADER, aligned) - HEADER - (uintptr_t)chunk;
+    if (lead && lead + HEADER < size && word_at(chunk + lead) == lead &&
+        size_field(chunk + lead) == ((size - lead) | MAPPED))
+      return (address_range){chunk + lead + HEADER, size - lead - HEADER};
+  }
+  return (address_range){chunk + HEADER, size - HEADER};
+}
+
+/* The kernel merges neighbouring mappings, so one may hold several chunks and other things. */
+static void find_large_blocks(memory_mapping *mapping) {
+  size_t page = (size_t)getpagesize();
+  mapping->unsearched = false;
+  for (char *chunk = mapping->span.start; chunk < span_end(mapping->span);) {
+    size_t size = size_field(chunk) ^ MAPPED;
+    bool found = !word_at(chunk) && size && size % page == 0 &&
+                 size <= (size_t)(span_end(mapping->span) - chunk);
+    if (found) append(&mapping->blocks, large_block(chunk, size));
+    chunk += found ? size : page;
+  }
+}
+
+static void add_mapping(heap_census *heap, size_t *capacity, char *line) {
+  char *field = line;
+  uintptr_t start = strtoul(field, &field, 16), end = strtoul(field + 1, &field, 16);
+  bool sanitizer_shadow = __asan_locate_address && end - start > (size_t)1 << 36;
+  if (field[1] != 'r' || sanitizer_shadow) return;
+  memory_mapping mapping = {.span = {as_address(start), end - start}};
+  bool private_memory = strncmp(field, " rw-p", 5) == 0 && !strchr(field, '/');
+  memory_mapping *last = heap->nmappings ? &heap->mappings[heap->nmappings - 1] : NULL;
+
+  if (strstr(field, "[stack]")) {
+    heap->stack = (address_range){mapping.span.start, (uintptr_t)__libc_stack_end - start};
+  } else if (private_memory && !strstr(field, "[heap]")) {
+    mapping.unsearched = true;
+  }
+  /* madvise and mlock split a mapping, even in the middle of a chunk. */
+  if (last && span_end(last->span) == mapping.span.start && last->unsearched &&
+      mapping.unsearched) {
+    last->span.size += mapping.span.size;
+    return;
+  }
+  heap->mappings = bspi_extend(heap->mappings, capacity, heap->nmappings + 1, sizeof mapping);
+  heap->mappings[heap->nmappings++] = mapping;
+}
+
+static FILE *open_proc(const char *path) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    bspi_fail("cannot carry the program's globals without %s: %s. Set BSP_GLOBALS=off if the other "
+              "processes need none.",
+              path, strerror(errno));
+  return file;
+}
+
+/* Field 47 of /proc/self/stat; the second one ends with the last bracket. */
+static char *start_of_heap(void) {
+  char line[2048] = "";
+  FILE *stat = open_proc("/proc/self/stat");
+  const char *field = fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
+  fclose(stat);
+  for (int i = 2; field && i < 47; i++) field = strchr(field + 1, ' ');
+  return field ? as_address(round_up(strtoul(field, NULL, 10), HEADER)) : NULL;
+}
+
+static memory_mapping *mapping_of(const heap_census *heap, const char *address) {
+  return bsearch(address, heap->mappings, heap->nmappings, sizeof(memory_mapping), span_search);
+}
+
+heap_census *bspi_heap_census(void) {
+  heap_census *heap = bspi_allocate(1, sizeof *heap);
+  FILE *maps = open_proc("/proc/self/maps");
+  char *line = NULL;
+  size_t length = 0, capacity = 0;
+  while (getline(&line, &length, maps) > 0) add_mapping(heap, &capacity, line);
+  free(line);
+  fclose(maps);
+
+  char *start = start_of_heap();
+  if (!__asan_locate_address && mapping_of(heap, start)) heap->small = small_blocks(start);
+  return heap;
+}
+
+void bspi_heap_free(heap_census *heap) {
+  for (size_t i = 0; i < heap->nmappings; i++) free(heap->mappings[i].blocks.spans);
+  free(heap->mappings);
+  free(heap->small.spans);
+  free(heap->declared.spans);
+  free(heap);
+}
+
+void bspi_heap_declare(heap_census *heap, address_range block) { append(&heap->declared, block); }
+
+static int in_or_just_behind(const void *address, const void *element) {
+  return address == span_end(*(const address_range *)element) ? 0 : span_search(address, element);
+}
+
+static const address_range *search(const range_list *list, const char *address) {
+  if (!list->count) return NULL;
+  return bsearch(address, list->spans, list->count, sizeof(address_range), in_or_just_behind);
+}
+
+static address_range sanitizer_block(const char *address) {
+  address_range block = {0};
+  if (strcmp(__asan_locate_address(address, NULL, 0, &block.start, &block.size), "heap") != 0 ||
+      !__sanitizer_get_ownership(block.start) || in_or_just_behind(address, &block) != 0)
+    return (address_range){0};
+  return block;
+}
+
+address_range bspi_heap_block(heap_census *heap, const char *address) {
+  for (size_t i = 0; i < heap->declared.count; i++)
+    if (span_holds(heap->declared.spans[i], address)) return heap->declared.spans[i];
+  memory_mapping *mapping = mapping_of(heap, address);
+  if (!mapping) return (address_range){0};
+  if (__asan_locate_address) return sanitizer_block(address);
+
+  const address_range *block = search(&heap->small, address);
+  if (!block && mapping->unsearched) find_large_blocks(mapping);
+  if (!block) block = search(&mapping->blocks, address);
+  return block ? *block : (address_range){0};
+}
+
+bool bspi_heap_readable(const heap_census *heap, const char *address) {
+  return mapping_of(heap, address) != NULL;
+}
+
+address_range bspi_stack_above(const heap_census *heap, char *address) {
+  if (!span_holds(heap->stack, address)) return (address_range){0};
+  return (address_range){address, (size_t)(span_end(heap->stack) - address)};
+}

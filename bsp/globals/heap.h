@@ -1,0 +1,26 @@
+/* Which block of memory a pointer leads into. The answer comes from the allocator's own records,
+ * so it needs no link flags and costs the program's allocations nothing. */
+#ifndef BSP_GLOBALS_HEAP_H
+#define BSP_GLOBALS_HEAP_H
+
+#include "bsp/globals/span.h"
+
+typedef struct heap_census heap_census;
+
+/* Lists what is allocated now. Later allocations are not seen. */
+heap_census *bspi_heap_census(void);
+void bspi_heap_free(heap_census *heap);
+
+/* Makes `block`, which malloc did not give, known as one. */
+void bspi_heap_declare(heap_census *heap, address_range block);
+
+/* The block that `address` lies in or just behind; its start is NULL if none is known. */
+address_range bspi_heap_block(heap_census *heap, const char *address);
+
+/* Whether `address` can be read. A word for which this is false is not a live pointer. */
+bool bspi_heap_readable(const heap_census *heap, const char *address);
+
+/* From `address` to the top of the main thread's stack, or empty if it lies elsewhere. */
+address_range bspi_stack_above(const heap_census *heap, char *address);
+
+#endif

@@ -1,0 +1,179 @@
+/* The side of the other ranks: applies a parcel. */
+#include "bsp/globals/globals.h"
+#include "bsp/globals/heap.h"
+#include "bsp/globals/parcel.h"
+#include "support/memory.h"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* free keeps smaller blocks in caches, where they still look allocated. */
+enum { LARGEST_CACHED = 1040 };
+
+typedef struct {
+  address_range span;
+  char *name, *explanation;
+} named_trap;
+
+typedef struct {
+  address_range span;
+  bool trap;
+} place_base;
+
+typedef struct {
+  char *slot, *value;
+} pending_pointer;
+
+typedef struct {
+  place_base *bases;
+  size_t nbases, base_capacity;
+  pending_pointer *pointers; /* written last, over process 0's addresses among the bytes */
+  size_t npointers, pointer_capacity;
+} unpack_state;
+
+static named_trap *traps;
+static size_t ntraps;
+static address_range *blocks; /* that parcels brought */
+static size_t nblocks, block_capacity;
+
+const char *bspi_globals_explain(const void *address) {
+  for (size_t i = 0; i < ntraps; i++)
+    if (span_holds(traps[i].span, address)) return traps[i].explanation;
+  return NULL;
+}
+
+static address_range trap_for(const char *name) {
+  for (size_t i = 0; i < ntraps; i++)
+    if (strcmp(traps[i].name, name) == 0) return traps[i].span;
+
+  named_trap trap = {.span = {MAP_FAILED, 2 * TRAP_SPAN}, .name = strdup(name)};
+  while (trap.span.start == MAP_FAILED && trap.span.size > 4096) {
+    trap.span.size /= trap.span.size > TRAP_SPAN ? 2 : 1024; /* under ulimit -v, take little */
+    trap.span.start =
+        mmap(NULL, trap.span.size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  }
+  if (trap.span.start == MAP_FAILED || !trap.name ||
+      asprintf(&trap.explanation,
+               "it followed a pointer from the global '%s' to memory that only process 0 has: a "
+               "local variable, an open file, or data of unknown type. Send the data with bsp_put "
+               "or bsp_send, or start the program without a launcher.",
+               name) < 0)
+    bspi_out_of_memory(trap.span.size);
+  traps = bspi_reallocate(traps, ntraps + 1, sizeof trap);
+  traps[ntraps++] = trap;
+  return trap.span;
+}
+
+static place_base file_base(const char *name) {
+  size_t count = 0, i = 0;
+  loaded_file *objects = bspi_loaded_objects(&count);
+  while (i < count && strcmp(objects[i].name, name) != 0) i++;
+  place_base base = {.trap = i == count}; /* only process 0 has opened this library */
+  base.span = base.trap ? trap_for(name) : (address_range){as_address(objects[i].bias), 0};
+  free(objects);
+  return base;
+}
+
+static uintptr_t seal_of(address_range block) { return mix(1, (uintptr_t)block.start); }
+
+/* The program may free a block, so it comes from malloc. A seal in its last word says later that
+ * it is still ours. */
+static address_range new_block(size_t size, size_t alignment) {
+  size_t sealed = size > LARGEST_CACHED ? size + WORD : larger(size, 1);
+  void *memory = NULL;
+  if (posix_memalign(&memory, larger(alignment, WORD), sealed) != 0) bspi_out_of_memory(size);
+  address_range block = {memory, malloc_usable_size(memory)};
+  uintptr_t seal = seal_of(block);
+  if (size > LARGEST_CACHED) memcpy(span_end(block) - WORD, &seal, WORD);
+  blocks = bspi_extend(blocks, &block_capacity, nblocks + 1, sizeof block);
+  return blocks[nblocks++] = block;
+}
+
+static void free_earlier_blocks(void) {
+  if (!nblocks) return;
+  heap_census *heap = bspi_heap_census();
+  size_t ours = 0;
+  for (size_t i = 0; i < nblocks; i++) {
+    if (blocks[i].size <= LARGEST_CACHED + 4 * WORD) continue;
+    address_range now = bspi_heap_block(heap, blocks[i].start);
+    if (now.start == blocks[i].start && now.size == blocks[i].size &&
+        word_at(span_end(now) - WORD) == seal_of(now))
+      blocks[ours++] = now;
+  }
+  bspi_heap_free(heap);
+  for (size_t i = 0; i < ours; i++) free(blocks[i].start);
+  nblocks = 0;
+}
+
+static void add_base(unpack_state *unpacker, place_base base) {
+  unpacker->bases =
+      bspi_extend(unpacker->bases, &unpacker->base_capacity, unpacker->nbases + 1, sizeof base);
+  unpacker->bases[unpacker->nbases++] = base;
+}
+
+static char *address_of(const unpack_state *unpacker, parcel_place place) {
+  place_base base = unpacker->bases[place.base];
+  if (base.trap && base.span.size < TRAP_SPAN)
+    place.offset = base.span.size / 4 + place.offset % (base.span.size / 2);
+  return as_address((uintptr_t)base.span.start + place.offset);
+}
+
+static void add_pointer(unpack_state *unpacker, parcel_record record, const char *payload) {
+  parcel_place target;
+  memcpy(&target, payload, sizeof target);
+  pending_pointer pointer = {address_of(unpacker, record.place), address_of(unpacker, target)};
+  if (record.kind == RECORD_POINTER_IF_NULL && pointer_at(pointer.slot))
+    pointer.value = pointer_at(pointer.slot);
+  unpacker->pointers = bspi_extend(unpacker->pointers, &unpacker->pointer_capacity,
+                                   unpacker->npointers + 1, sizeof pointer);
+  unpacker->pointers[unpacker->npointers++] = pointer;
+}
+
+/* Only reading zeros leaves the pages of a huge unused array without memory. */
+static void clear(char *bytes, size_t size) {
+  if (bytes[0] || memcmp(bytes, bytes + 1, size - 1) != 0) memset(bytes, 0, size);
+}
+
+/* Bytes without types run across the padding that AddressSanitizer guards. */
+__attribute__((no_sanitize("address"))) static void copy(char *to, const char *from, size_t size) {
+  typedef uintptr_t __attribute__((may_alias, aligned(1))) any_word;
+  size_t done = 0;
+  for (; done + WORD <= size; done += WORD)
+    *(volatile any_word *)(to + done) = word_at(from + done);
+  memcpy(to + done, from + done, size - done);
+}
+
+/* Returns the size of the record's payload. */
+static size_t apply(unpack_state *unpacker, parcel_record record, const char *payload) {
+  switch ((record_kind)record.kind) {
+  case RECORD_FILE: add_base(unpacker, file_base(payload)); break;
+  case RECORD_TRAP: add_base(unpacker, (place_base){trap_for(payload), true}); break;
+  case RECORD_BYTES: copy(address_of(unpacker, record.place), payload, record.size); break;
+  case RECORD_POINTER:
+  case RECORD_POINTER_IF_NULL: add_pointer(unpacker, record, payload); break;
+  case RECORD_ZEROS: clear(address_of(unpacker, record.place), record.size); return 0;
+  case RECORD_REPLACES_ALL: free_earlier_blocks(); return 0;
+  case RECORD_BLOCK:
+    add_base(unpacker, (place_base){new_block(record.size, record.place.offset), false});
+    return 0;
+  }
+  return record.size;
+}
+
+void bspi_globals_unpack(const void *parcel, size_t nbytes) {
+  unpack_state unpacker = {0};
+  unpacker.bases = bspi_extend(NULL, &unpacker.base_capacity, 1, sizeof(place_base));
+  for (size_t done = 0; done < nbytes;) {
+    parcel_record record;
+    memcpy(&record, (const char *)parcel + done, sizeof record);
+    done += sizeof record;
+    done += apply(&unpacker, record, (const char *)parcel + done);
+  }
+  for (size_t i = 0; i < unpacker.npointers; i++)
+    memcpy(unpacker.pointers[i].slot, (const void *)&unpacker.pointers[i].value, WORD);
+  free(unpacker.pointers);
+  free(unpacker.bases);
+}

@@ -1,0 +1,203 @@
+/* Finds the program's variables: all of them in the symbol table, their types in DWARF. */
+#include "bsp/globals/debug_info.h"
+#include "support/memory.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  const program_module *module;
+  Elf *elf;
+  Dwarf *dwarf;
+  variable_list found;
+  size_t capacity;
+  bool listed;
+} module_file;
+
+typedef struct {
+  char *address;
+  Dwarf_Die die;
+  bool whole; /* else the optimiser has split or shrunk the variable */
+} variable_definition;
+
+typedef struct {
+  variable_definition *definitions;
+  size_t count, capacity;
+  bool runtime; /* the unit is part of a static libbsp */
+} compilation_unit;
+
+static const type_layout opaque = {.kind = TYPE_OPAQUE};
+
+static module_file *file_of(size_t module) {
+  static module_file *files;
+  size_t count = 0;
+  const program_module *modules = bspi_modules(&count);
+  if (!files) files = bspi_allocate(count, sizeof *files);
+  module_file *file = &files[module];
+  if (file->module) return file;
+
+  file->module = &modules[module];
+  int descriptor = open(file->module->path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return file;
+  elf_version(EV_CURRENT);
+  file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+  if (file->elf) file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+  close(descriptor);
+  return file;
+}
+
+Dwarf *bspi_dwarf_of(size_t module) { return file_of(module)->dwarf; }
+
+static void add_variable(module_file *file, global_variable variable) {
+  variable_list *found = &file->found;
+  found->variables =
+      bspi_extend(found->variables, &file->capacity, found->count + 1, sizeof variable);
+  found->variables[found->count++] = variable;
+}
+
+static void read_symbols(module_file *file) {
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB) continue;
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+      address_range span = {as_address(file->module->bias + symbol.st_value), symbol.st_size};
+      const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+      if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && span.size && name &&
+          bspi_module_owns(file->module, span.start))
+        add_variable(file, (global_variable){.span = span, .name = name});
+    }
+  }
+}
+
+/* Sorts by address, and keeps one of several names for the same bytes. */
+static void sort_variables(variable_list *found) {
+  if (!found->count) return;
+  qsort(found->variables, found->count, sizeof(global_variable), span_order);
+  size_t kept = 1;
+  for (size_t i = 1; i < found->count; i++)
+    if (!span_holds(found->variables[kept - 1].span, found->variables[i].span.start))
+      found->variables[kept++] = found->variables[i];
+  found->count = kept;
+}
+
+/* The guard of _Zname is _ZGVname. */
+static void pair_guards(variable_list *found) {
+  for (size_t g = 0; g < found->count; g++) {
+    const global_variable *guard = &found->variables[g];
+    if (strncmp(guard->name, "_ZGV", 4) != 0) continue;
+    global_variable *nearest = NULL; /* statics of different files may share a name */
+    for (global_variable *other = found->variables; other < found->variables + found->count;
+         other++)
+      if (strncmp(other->name, "_Z", 2) == 0 && strcmp(other->name + 2, guard->name + 4) == 0 &&
+          (!nearest || labs(other - guard) < labs(nearest - guard)))
+        nearest = other;
+    if (nearest) nearest->guard = guard->span.start;
+  }
+}
+
+static void add_definition(const module_file *file, compilation_unit *unit, Dwarf_Die *die) {
+  Dwarf_Attribute location, indexed;
+  Dwarf_Op *operations = NULL;
+  size_t count = 0;
+  if (!dwarf_attr(die, DW_AT_location, &location) ||
+      dwarf_getlocation(&location, &operations, &count) != 0)
+    return;
+  for (size_t i = 0; i < count; i++) {
+    Dwarf_Addr address = operations[i].number;
+    if (operations[i].atom == DW_OP_addrx || operations[i].atom == DW_OP_GNU_addr_index) {
+      if (dwarf_getlocation_attr(&location, &operations[i], &indexed) != 0 ||
+          dwarf_formaddr(&indexed, &address) != 0)
+        continue;
+    } else if (operations[i].atom != DW_OP_addr) {
+      continue;
+    }
+    if (i + 1 < count && operations[i + 1].atom == DW_OP_stack_value) continue; /* a constant */
+    unit->definitions = bspi_extend(unit->definitions, &unit->capacity, unit->count + 1,
+                                    sizeof(variable_definition));
+    unit->definitions[unit->count++] =
+        (variable_definition){as_address(file->module->bias + address), *die, count == 1};
+  }
+}
+
+static void find_definitions(const module_file *file, compilation_unit *unit, Dwarf_Die *scope,
+                             bool in_function) {
+  Dwarf_Die die;
+  FOR_EACH_CHILD(die, scope) {
+    int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_variable || tag == DW_TAG_common_block) {
+      add_definition(file, unit, &die);
+    } else if (tag == DW_TAG_subprogram) {
+      if (strncmp(name_of(&die), "bspi_", 5) == 0) unit->runtime = true;
+      if (!dwarf_hasattr(&die, DW_AT_declaration)) find_definitions(file, unit, &die, true);
+    } else if (tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_lexical_block ||
+               (in_function && is_record(tag))) {
+      find_definitions(file, unit, &die, in_function);
+    }
+  }
+}
+
+static void describe(variable_list *found, variable_definition *definition, bool runtime) {
+  if (!found->count) return;
+  global_variable *variable = bsearch(definition->address, found->variables, found->count,
+                                      sizeof(global_variable), span_search);
+  if (!variable || variable->type) return;
+  if (runtime) {
+    variable->name = NULL;
+    return;
+  }
+  const type_layout *type = definition->whole ? bspi_type_of(&definition->die) : &opaque;
+  bool fits = definition->address == variable->span.start && type->size <= variable->span.size;
+  variable->type = fits ? type : &opaque;
+  if (*name_of(&definition->die)) variable->name = name_of(&definition->die);
+}
+
+static void read_types(module_file *file) {
+  compilation_unit unit = {0};
+  Dwarf_Die top, split;
+  uint8_t kind = 0;
+  for (Dwarf_CU *cu = NULL;
+       dwarf_get_units(file->dwarf, cu, &cu, NULL, &kind, &top, &split) == 0;) {
+    if (kind == DW_UT_skeleton && !split.addr) continue;
+    unit.count = 0;
+    unit.runtime = false;
+    find_definitions(file, &unit, kind == DW_UT_skeleton ? &split : &top, false);
+    for (size_t i = 0; i < unit.count; i++)
+      describe(&file->found, &unit.definitions[i], unit.runtime);
+    if (!unit.runtime) file->found.described = true;
+  }
+  free(unit.definitions);
+}
+
+/* Names that belong to the compiler, its libraries and libbsp. */
+static bool reserved(const char *name) {
+  static const char *const prefixes[] = {"__",  "_ZGV",       "_ZSt",  "_ZNSt", "_ZZNSt",
+                                         "DW.", "completed.", "bspi_", "MCBSP_"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) return true;
+  return false;
+}
+
+const variable_list *bspi_variables_of(size_t module) {
+  module_file *file = file_of(module);
+  variable_list *found = &file->found;
+  if (file->listed || !file->elf) return found;
+  file->listed = true;
+  read_symbols(file);
+  sort_variables(found);
+  pair_guards(found);
+  if (file->dwarf) read_types(file);
+
+  size_t kept = 0;
+  for (size_t i = 0; i < found->count; i++) {
+    global_variable variable = found->variables[i];
+    if (variable.name && (variable.type || !reserved(variable.name)))
+      found->variables[kept++] = variable;
+  }
+  found->count = kept;
+  return found;
+}
