@@ -15,7 +15,9 @@ PKG_INSTALLDIR
 
 AC_CHECK_HEADER([mpi.h], [], [AC_MSG_ERROR([$CC does not find mpi.h. Install libmpich-dev, or give MPICC=...])])
 AC_CHECK_SIZEOF([long])
-AS_IF([test "$ac_cv_sizeof_long" != 8], [AC_MSG_ERROR([Superstep needs 64-bit Linux.])])
+AC_C_BIGENDIAN
+AS_IF([test "$ac_cv_sizeof_long $ac_cv_c_bigendian" != "8 no"],
+      [AC_MSG_ERROR([Superstep needs 64-bit little-endian Linux.])])
 
 SUPERSTEP_OPTIONAL([hwloc], [HWLOC], [hwloc >= 2], [libhwloc-dev], [binding to cores])
 SUPERSTEP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [libdw-dev],

@@ -1,0 +1,24 @@
+libbsp_la_SOURCES += \
+  bsp/address_map.c bsp/address_map.h \
+  bsp/agreement.c bsp/agreement.h \
+  bsp/call.h \
+  bsp/checks.c bsp/checks.h \
+  bsp/clocks.c bsp/clocks.h \
+  bsp/code.c bsp/code.h \
+  bsp/context.c bsp/context.h \
+  bsp/crash.c bsp/crash.h \
+  bsp/direct_get.c \
+  bsp/gets.c bsp/gets.h \
+  bsp/lines.c bsp/lines.h \
+  bsp/orders.c bsp/orders.h \
+  bsp/output.c bsp/output.h \
+  bsp/puts.c bsp/puts.h \
+  bsp/queue.c bsp/queue.h \
+  bsp/records.h \
+  bsp/registry.c bsp/registry.h \
+  bsp/report.c \
+  bsp/section.c bsp/section.h \
+  bsp/send.c \
+  bsp/spmd.c bsp/spmd.h \
+  bsp/sync.c bsp/sync.h \
+  bsp/tables.c bsp/tables.h

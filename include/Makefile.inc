@@ -1,1 +1,1 @@
-include_HEADERS = include/bsp.h
+include_HEADERS = include/bsp.h include/bspx.h

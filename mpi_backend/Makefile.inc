@@ -1,0 +1,18 @@
+libbsp_la_SOURCES += \
+  mpi_backend/alltoall.c \
+  mpi_backend/backend.h \
+  mpi_backend/channel.h \
+  mpi_backend/cores.c mpi_backend/cores.h \
+  mpi_backend/forked.c mpi_backend/forked.h \
+  mpi_backend/host.c mpi_backend/host.h \
+  mpi_backend/job.c mpi_backend/job.h \
+  mpi_backend/lane.c \
+  mpi_backend/launcher.c mpi_backend/launcher.h \
+  mpi_backend/loans.c \
+  mpi_backend/placement.c mpi_backend/placement.h \
+  mpi_backend/pool.c mpi_backend/pool.h \
+  mpi_backend/rank_team.c \
+  mpi_backend/ranks.c mpi_backend/ranks.h \
+  mpi_backend/team.c mpi_backend/team.h \
+  mpi_backend/views.c mpi_backend/views.h \
+  mpi_backend/wait.c mpi_backend/wait.h

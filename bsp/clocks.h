@@ -1,0 +1,7 @@
+#ifndef BSP_CLOCKS_H
+#define BSP_CLOCKS_H
+
+/* At bsp_begin. */
+void bspi_start_clocks(void);
+
+#endif

@@ -1,0 +1,41 @@
+#include "bsp/orders.h"
+
+#include "bsp/code.h"
+#include "bsp/globals/globals.h"
+#include "mpi_backend/backend.h"
+#include "support/fail.h"
+#include "support/memory.h"
+#include "support/settings.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  int64_t nprocs;
+  code_place spmd;
+  size_t parcel_bytes;
+} sent_order;
+
+void bspi_give_order(order given) {
+  sent_order sent = {given.nprocs, bspi_code_place((const void *)(uintptr_t)given.spmd), 0};
+  void *parcel =
+      given.nprocs > 1 && bspi_settings.globals ? bspi_globals_pack(&sent.parcel_bytes) : NULL;
+  bspi_job_broadcast(&sent, sizeof sent);
+  bspi_job_broadcast(parcel, sent.parcel_bytes);
+  free(parcel);
+}
+
+order bspi_await_order(void) {
+  sent_order sent;
+  bspi_job_broadcast(&sent, sizeof sent);
+  void *parcel = bspi_allocate(sent.parcel_bytes, 1);
+  bspi_job_broadcast(parcel, sent.parcel_bytes);
+  order given = {(int)sent.nprocs, (spmd_function *)(uintptr_t)bspi_code_address(sent.spmd)};
+  if (bspi_job_rank() < given.nprocs) {
+    if (sent.spmd && !given.spmd)
+      bspi_fail("the SPMD function lies in a library that only process 0 has loaded. Load it "
+                "before the first bsp_init.");
+    if (sent.parcel_bytes) bspi_globals_unpack(parcel, sent.parcel_bytes);
+  }
+  free(parcel);
+  return given;
+}

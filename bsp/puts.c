@@ -1,0 +1,145 @@
+/* A put, from the call to the write on its receiver. */
+#include "bsp/puts.h"
+
+#include "bsp/checks.h"
+#include "bsp/queue.h"
+#include "bsp/tables.h"
+#include "support/memory.h"
+
+/* The most that a put takes beyond its data. */
+enum { SHORT_OVERHEAD = 7 + sizeof(record), WIDE_OVERHEAD = 7 + sizeof(wide_record) };
+
+/* A put that continues the previous one extends its record. */
+ALWAYS_INLINE void append_short(peer *to, short_place place, const void *src, size_t nbytes) {
+  char *data = to->table.cursor;
+  prefetch_to_write(data);
+  if (place == to->run_end && to->run->size + nbytes <= MAX_SHORT_SIZE) {
+    to->run->size += (uint16_t)nbytes;
+  } else {
+    record *head = record_at(data);
+    write_record(head, place, nbytes);
+    data = (char *)(head + 1);
+    to->run = head;
+    to->has_puts = true;
+  }
+  to->run_end = place + nbytes;
+  to->table.cursor = data + nbytes;
+  memcpy(data, src, nbytes);
+}
+
+static void append_wide(int pid, wide_record put, const void *data, size_t data_bytes) {
+  peer *to = reserve(pid, WIDE_OVERHEAD + data_bytes);
+  wide_record *head = (wide_record *)record_at(to->table.cursor);
+  *head = put;
+  memcpy(head + 1, data, data_bytes);
+  to->table.cursor = (char *)(head + 1) + data_bytes;
+  to->run_end = 0;
+  to->has_puts = true;
+}
+
+/* The queue lies in tables that their senders may refill during the sync. */
+static bool suits_loan(int pid, const void *src, size_t nbytes) {
+  return nbytes >= bspi_smallest_loan(bspi_ctx.members, pid) && !bspi_lies_in_queue(src);
+}
+
+static void add_loan(loan added) {
+  bspi_ctx.loans =
+      bspi_extend(bspi_ctx.loans, &bspi_ctx.loan_capacity, bspi_ctx.loan_count + 1, sizeof added);
+  bspi_ctx.loans[bspi_ctx.loan_count++] = added;
+}
+
+ALWAYS_INLINE void put_in_general(int pid, const void *src, const void *area, size_t offset,
+                                  size_t nbytes, bool unbuffered, call_site site) {
+  enter_section_call(unbuffered ? "bsp_hpput" : "bsp_put", site);
+  slot_number slot = check_transfer(pid, area, offset, nbytes, "source", src);
+  if (!slot) return;
+  if (unbuffered && suits_loan(pid, src, nbytes)) {
+    append_wide(pid, (wide_record){{slot, LOANED_TRANSFER, 0}, nbytes, offset}, &src, sizeof src);
+    add_loan((loan){pid, src, nbytes});
+  } else if (is_short(slot, offset, nbytes)) {
+    append_short(reserve(pid, SHORT_OVERHEAD + nbytes), place_of(slot, offset), src, nbytes);
+  } else {
+    append_wide(pid, (wide_record){{slot, WIDE_TRANSFER, 0}, nbytes, offset}, src, nbytes);
+  }
+}
+
+/* Six arguments each, so that the fast path can jump here and needs no stack frame. */
+static OUT_OF_LINE void put_slowly(int pid, const void *src, const void *area, size_t offset,
+                                   size_t nbytes, call_site site) {
+  put_in_general(pid, src, area, offset, nbytes, false, site);
+}
+
+static OUT_OF_LINE void hpput_slowly(int pid, const void *src, const void *area, size_t offset,
+                                     size_t nbytes, call_site site) {
+  put_in_general(pid, src, area, offset, nbytes, true, site);
+}
+
+/* The fast path. False if the put is wrong, rare, or needs the table to grow. */
+ALWAYS_INLINE bool put_quickly(int pid, const void *src, const void *area, size_t offset,
+                               size_t nbytes) {
+  short_place place = locate(pid, area, offset, nbytes, src);
+  if (!place) return false;
+  peer *to = &bspi_ctx.peers[(unsigned)pid];
+  if (UNLIKELY(!has_room(&to->table, SHORT_OVERHEAD + nbytes))) return false;
+  append_short(to, place, src, nbytes);
+  return true;
+}
+
+void bsp_put(bsp_pid_t pid, const void *src, const void *area, size_t offset, size_t nbytes) {
+  if (!BY_SIZE(nbytes, MAX_SHORT_SIZE, put_quickly, pid, src, area, offset))
+    put_slowly(pid, src, area, offset, nbytes, CALLER);
+}
+
+void bsp_hpput(bsp_pid_t pid, const void *src, const void *area, size_t offset, size_t nbytes) {
+  if (!BY_SIZE(nbytes, NEVER_LOANED_BYTES, put_quickly, pid, src, area, offset))
+    hpput_slowly(pid, src, area, offset, nbytes, CALLER);
+}
+
+void bspi_lend_put_sources(void) {
+  for (const loan *lent = bspi_ctx.loans; lent < bspi_ctx.loans + bspi_ctx.loan_count; lent++)
+    bspi_lend(bspi_ctx.members, lent->borrower, lent->bytes, lent->nbytes);
+  bspi_ctx.loan_count = 0;
+  bspi_ctx.has_loans = true;
+}
+
+/* Returns the end of the record. */
+static OUT_OF_LINE char *write_rare_record(record *head, int source) {
+  if (head->kind >= SHORT_MESSAGE) {
+    message skipped = read_message(head, bspi_ctx.tag_size);
+    return skipped.payload + skipped.size;
+  }
+  const wide_record *put = (const wide_record *)head;
+  char *target = bspi_ctx.areas.bases[head->offset] + put->offset;
+  if (head->kind == LOANED_TRANSFER)
+    borrow(source, put + 1, target, put->size);
+  else
+    memcpy(target, put + 1, put->size);
+  return end_of_put(head);
+}
+
+static void write_puts_of(const arrival *table) {
+  char *const *bases = bspi_ctx.areas.bases;
+  const char *end = take_apart(table).end_of_records;
+  for (record *head = (record *)table->data; (char *)head < end;) {
+    prefetch_to_read(head);
+    size_t size = head->size;
+    if (UNLIKELY(head->kind >= SHORT_SLOTS)) {
+      head = record_at(write_rare_record(head, table->source));
+      continue;
+    }
+    char *target = bases[head->kind] + head->offset;
+    /* A constant step lets the processor run ahead of the loads. */
+    if (size == 8) {
+      memcpy(target, head + 1, 8);
+      head += 2;
+    } else {
+      copy_bytes(target, head + 1, size);
+      head = record_at((char *)(head + 1) + size);
+    }
+  }
+}
+
+void bspi_write_puts(const delivery *delivered) {
+  for (int i = 0; i < delivered->count; i++)
+    if (parts_of(&delivered->arrivals[i]) & HAS_PUTS) write_puts_of(&delivered->arrivals[i]);
+}

@@ -1,0 +1,55 @@
+#include "bsp/section.h"
+
+#include "bsp/clocks.h"
+#include "bsp/context.h"
+#include "bsp/crash.h"
+#include "bsp/globals/globals.h"
+#include "bsp/output.h"
+#include "bsp/sync.h"
+#include "config.h"
+#include "support/fail.h"
+#include "support/settings.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { PROCESS_0_FAILED = 1 << 15, GRACE_SECONDS = 2 };
+
+static int failing_status;
+
+static void describe(const team *members) {
+  fprintf(stderr, "Superstep %s\n", PACKAGE_VERSION);
+  bspi_print_settings(stderr);
+  bspi_team_describe(members, stderr);
+}
+
+void bspi_open_section(team *members) {
+  bspi_open_context(members);
+  bspi_watch_for_crashes();
+  if (bspi_settings.verbose && bspi_ctx.pid == 0) describe(members);
+  bspi_start_clocks();
+}
+
+static void fail_for_status(int signal_number) {
+  (void)signal_number;
+  bspi_fail("this process exits with status %d inside the section. Use bsp_abort to stop a program "
+            "with a message.",
+            failing_status);
+}
+
+void bspi_close_section(int status) {
+  /* A failing exit counts as bsp_end only if the others are about to end too. */
+  failing_status = status;
+  if (status) {
+    signal(SIGALRM, fail_for_status);
+    alarm(GRACE_SECONDS);
+  }
+  uint16_t flags = bspi_end_last_superstep(status && bspi_ctx.pid == 0 ? PROCESS_0_FAILED : 0);
+  if (status) alarm(0);
+  if (status && !(flags & PROCESS_0_FAILED)) fail_for_status(0);
+
+  bspi_stop_watching_for_crashes();
+  bspi_close_context();
+  bspi_globals_section_ended();
+}

@@ -1,0 +1,62 @@
+/* The end of a superstep. */
+#include "bsp/sync.h"
+
+#include "bsp/agreement.h"
+#include "bsp/checks.h"
+#include "bsp/gets.h"
+#include "bsp/lines.h"
+#include "bsp/output.h"
+#include "bsp/puts.h"
+#include "bsp/queue.h"
+#include "bsp/tables.h"
+#include "support/fail.h"
+
+void bsp_sync(void) {
+  enter_section_call("bsp_sync", CALLER);
+  context *ctx = &bspi_ctx;
+  if (ctx->orders_output) flush_partial_line();
+
+  /* 1. The calls have filled a table for each destination. */
+  bool proposes = has_proposals();
+  vote mine = {.digest = proposes ? bspi_propose() : BY_SYNC,
+               .flags = ctx->partner_count ? bspi_post_tables() : 0};
+
+  /* 2. All exchange their tables. This is the barrier. */
+  const delivery *tables = bspi_exchange(ctx->main_lane, mine);
+  if (tables->flags & DIGESTS_DIFFER) bspi_compare_proposals(BY_SYNC);
+
+  /* 3. Owners serve gets, before anything is written, and the replies return. */
+  const char *own_reply = tables->count ? bspi_serve_gets(tables) : NULL;
+  if (ctx->loan_count) bspi_lend_put_sources();
+  const delivery *replies =
+      tables->flags & SOMEONE_GETS ? bspi_exchange(ctx->side_lane, (vote){0}) : NULL;
+
+  /* 4. Get results are written, then puts. */
+  if (replies || own_reply) bspi_write_get_results(replies, own_reply);
+  if (tables->count) bspi_write_puts(tables);
+  if (ctx->has_loans) bspi_settle_loans(ctx->members);
+  ctx->has_loans = false;
+
+  /* 5. The next superstep begins, with the messages as its queue and the new registrations. */
+  if (tables->count || ctx->inbox.delivered) bspi_open_queue(tables);
+  if (ctx->partner_count) bspi_reset_tables();
+  if (proposes) bspi_enact_proposals();
+  bspi_publish(ctx->members, ++ctx->superstep, ctx->areas.bases);
+}
+
+static void warn_of_undelivered(void) {
+  call ending = bspi_call;
+  bspi_call = bspi_ctx.first_transfer;
+  bspi_warn("this and any later communication is not delivered, because no bsp_sync comes between "
+            "it and the end of the section.");
+  bspi_call = ending;
+}
+
+uint16_t bspi_end_last_superstep(uint16_t flags) {
+  if (bspi_ctx.partner_count) warn_of_undelivered();
+  bspi_drop_proposals();
+  bspi_flush_output();
+  const delivery *met = bspi_exchange(bspi_ctx.main_lane, (vote){BY_END, flags});
+  if (met->flags & DIGESTS_DIFFER) bspi_compare_proposals(BY_END);
+  return met->flags;
+}

@@ -1,0 +1,74 @@
+#include "mpi_backend/host.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* Room for 2^24 blocks. Only the pages that are written take memory. */
+#define FILE_BYTES ((off_t)1 << 62)
+
+int bspi_create_host_file(void) {
+  struct rlimit limit;
+  if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < (rlim_t)FILE_BYTES) {
+    errno = EFBIG; /* ftruncate would raise SIGXFSZ */
+    return -1;
+  }
+  int file = memfd_create("superstep", MFD_CLOEXEC);
+  if (file >= 0 && ftruncate(file, FILE_BYTES)) {
+    close(file);
+    return -1;
+  }
+  return file;
+}
+
+/* There are count² envelopes, so they shrink as a host fills. */
+static size_t envelope_bytes(int count) { return count <= 16 ? 640 : count <= 128 ? 384 : 128; }
+
+bool bspi_map_host(host *here) {
+  size_t count = (size_t)here->count;
+  size_t board_bytes = sizeof(board) + count * sizeof(notice);
+  here->envelope_bytes = envelope_bytes(here->count);
+  size_t lane_bytes = 2 * count * count * here->envelope_bytes;
+  here->mapped = board_bytes + LANE_COUNT * lane_bytes;
+  char *base = mmap(NULL, here->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, here->file, 0);
+  if (base == MAP_FAILED) return false;
+  here->board = (board *)base;
+  for (size_t name = 0; name < LANE_COUNT; name++)
+    here->envelopes[name] = base + board_bytes + name * lane_bytes;
+  return true;
+}
+
+void bspi_close_host(host *here) {
+  if (here->board) munmap(here->board, here->mapped);
+  if (here->file >= 0) close(here->file);
+  here->board = NULL;
+  here->file = -1;
+}
+
+static int by_rank(const void *rank, const void *member) {
+  return *(const int *)rank - ((const neighbour *)member)->rank;
+}
+
+int bspi_seat_of(const host *here, int rank) {
+  if (rank < here->count && here->neighbours[rank].rank == rank) return rank;
+  const neighbour *found =
+      bsearch(&rank, here->neighbours, (size_t)here->count, sizeof *found, by_rank);
+  return found ? (int)(found - here->neighbours) : -1;
+}
+
+bool bspi_read_process(pid_t os_pid, const void *remote, void *local, size_t nbytes) {
+  /* One call stops short of 2 GiB. */
+  for (size_t done = 0; done < nbytes;) {
+    struct iovec to = {(char *)local + done, nbytes - done};
+    struct iovec from = {(char *)remote + done, nbytes - done};
+    ssize_t moved = process_vm_readv(os_pid, &to, 1, &from, 1, 0);
+    if (moved <= 0) return false;
+    done += (size_t)moved;
+  }
+  return true;
+}

@@ -1,0 +1,59 @@
+/* The memory that a team's members on one host share: a sparse file with no name, which starts
+ * with the board and the envelopes, and has each shared block at an offset of its own. */
+#ifndef MPI_BACKEND_HOST_H
+#define MPI_BACKEND_HOST_H
+
+#include "mpi_backend/backend.h"
+#include "mpi_backend/wait.h"
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+/* Two lines, because processors fetch lines in pairs. */
+#define OWN_LINE _Alignas(128)
+
+/* What one member shows to its neighbours. */
+typedef struct {
+  OWN_LINE _Atomic uint64_t superstep;
+  const void *_Atomic published;
+  OWN_LINE _Atomic uint64_t loans_returned;
+} notice;
+
+typedef struct {
+  OWN_LINE doorbell bell;
+  OWN_LINE atomic_bool report_claimed;
+  notice notices[];
+} board;
+
+typedef struct {
+  int rank; /* in the team */
+  pid_t os_pid;
+} neighbour;
+
+typedef struct {
+  int count;             /* of members here, this one included */
+  int seat;              /* this member's index among them */
+  neighbour *neighbours; /* by ascending rank */
+  int file;
+  board *board; /* NULL where memory cannot be shared */
+  size_t mapped;
+  size_t envelope_bytes;
+  char *envelopes[LANE_COUNT];
+} host;
+
+/* Both leave errno set when they fail: -1 and false. */
+int bspi_create_host_file(void);
+bool bspi_map_host(host *here);
+void bspi_close_host(host *here);
+
+/* The seat of a team's member, or -1 if it is elsewhere. */
+int bspi_seat_of(const host *here, int rank);
+
+/* Copies from a neighbour's private memory. Leaves errno set when it fails. */
+bool bspi_read_process(pid_t os_pid, const void *remote, void *local, size_t nbytes);
+
+static inline off_t block_offset(const host *here, int seat, size_t number) {
+  return (off_t)((1 + number * (size_t)here->count + (size_t)seat) * MAX_TABLE_BYTES);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* Sends each question about the job to the ranks or to the forked processes. */
+#include "mpi_backend/job.h"
+
+#include "mpi_backend/cores.h"
+#include "mpi_backend/forked.h"
+#include "mpi_backend/launcher.h"
+#include "mpi_backend/ranks.h"
+#include "support/clock.h"
+#include "support/settings.h"
+
+static board *claims;
+
+bool bspi_job_has_ranks(void) { return bspi_find_launcher() || bspi_mpi_is_running(); }
+
+int bspi_job_size(void) {
+  if (bspi_job_has_ranks()) return bspi_world().size;
+  return bspi_settings.nprocs ? (int)bspi_settings.nprocs : bspi_usable_cores();
+}
+
+int bspi_job_rank(void) { return bspi_job_has_ranks() ? bspi_world().rank : bspi_forked_rank(); }
+
+void bspi_job_use_board(board *shared) { claims = shared; }
+
+bool bspi_job_try_claim(void) {
+  return !claims || !atomic_exchange_explicit(&claims->report_claimed, true, memory_order_relaxed);
+}
+
+bool bspi_job_claim_report(void) {
+  /* With no shared memory, rank 0 gets a head start: if it has the same to say, it ends us. */
+  if (!claims && bspi_rank_so_far() != 0) sleep_for(2 * SECOND);
+  return bspi_job_try_claim();
+}
+
+void bspi_job_abort(int status) {
+  bspi_job_try_claim();
+  if (bspi_job_has_ranks()) bspi_abort_ranks(status);
+  bspi_abort_forked(status);
+}

@@ -1,0 +1,129 @@
+/* Tables, and their exchange over the channel and the transport together. */
+#include "mpi_backend/channel.h"
+
+#include <stdlib.h>
+
+void bspi_open_lane(team *members, lane_name name) {
+  size_t size = (size_t)members->size;
+  lane *route = &members->lanes[name];
+  *route = (lane){.members = members,
+                  .name = name,
+                  .pairings = bspi_allocate(size, sizeof(pairing)),
+                  .posted = bspi_allocate(size, sizeof(int)),
+                  .delivered.arrivals = bspi_allocate(size, sizeof(arrival))};
+  if (members->between_hosts) route->transport_state = members->between_hosts->open(route);
+}
+
+void bspi_close_lane(lane *route) {
+  const team *members = route->members;
+  if (members->between_hosts) members->between_hosts->close(route->transport_state);
+  for (int seat = 0; seat < members->here.count; seat++)
+    free(route->pairings[members->here.neighbours[seat].rank].small);
+  free(route->pairings);
+  free(route->posted);
+  free(route->delivered.arrivals);
+}
+
+/* A neighbour's table starts in private memory, whose lines no other core takes away, and moves to
+ * a shared block when it outgrows an envelope. */
+static span neighbour_table(lane *route, pairing *pair, size_t kept, size_t needed) {
+  team *members = route->members;
+  size_t capacity = envelope_capacity(&members->here);
+  if (needed <= capacity && (!kept || pair->data == pair->small)) {
+    if (!pair->small) pair->small = bspi_allocate(capacity, 1);
+    return (span){pair->small, capacity};
+  }
+  bool moves = kept && pair->data == pair->small;
+  span table =
+      hold_block(&members->memory, &pair->sets[route->set], true, moves ? 0 : kept, needed);
+  if (moves) memcpy(table.base, pair->small, kept);
+  return table;
+}
+
+span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
+  team *members = route->members;
+  pairing *pair = &route->pairings[destination];
+  span table;
+  if (destination == members->rank)
+    table = hold_block(&members->memory, &pair->sets[route->set], false, kept, needed);
+  else if (is_on_channel(members, destination))
+    table = neighbour_table(route, pair, kept, needed);
+  else
+    table = hold_block(&members->memory, &pair->sets[0], false, kept, needed);
+  pair->data = table.base;
+  return table;
+}
+
+void bspi_post(lane *route, int destination, size_t size) {
+  route->pairings[destination].size = size;
+  route->posted[route->posted_count++] = destination;
+}
+
+char *bspi_expect_table(lane *route, int source, size_t size) {
+  char *data = bspi_scratch(route->members, &route->pairings[source].incoming, 0, size).base;
+  add_arrival(route, source, data, size);
+  return data;
+}
+
+static inline void receive_own_table(lane *route) {
+  int rank = route->members->rank;
+  const pairing *own = &route->pairings[rank];
+  if (own->size) add_arrival(route, rank, own->data, own->size);
+}
+
+static inline void receive_from_host(lane *route, vote *all) {
+  const host *here = &route->members->here;
+  receive_envelopes(route, 0, here->seat, all);
+  receive_own_table(route);
+  receive_envelopes(route, here->seat + 1, here->count, all);
+  /* Whoever sent the last envelope gets here without sleeping. */
+  ring(&here->board->bell, EVERYBODY);
+}
+
+static int by_source(const void *left, const void *right) {
+  return ((const arrival *)left)->source - ((const arrival *)right)->source;
+}
+
+static void sort_arrivals(delivery *delivered) {
+  for (int i = 1; i < delivered->count; i++)
+    if (delivered->arrivals[i - 1].source > delivered->arrivals[i].source) {
+      qsort(delivered->arrivals, (size_t)delivered->count, sizeof(arrival), by_source);
+      return;
+    }
+}
+
+static __attribute__((noinline)) void exchange_across_hosts(lane *route, vote *all) {
+  const team *members = route->members;
+  bool has_neighbours = members->uses_channel && members->here.count > 1;
+  if (has_neighbours) send_envelopes(route, *all);
+  members->between_hosts->exchange(route, all);
+  if (has_neighbours)
+    receive_from_host(route, all);
+  else
+    receive_own_table(route);
+  sort_arrivals(&route->delivered);
+}
+
+const delivery *bspi_exchange(lane *route, vote mine) {
+  team *members = route->members;
+  route->exchanges++;
+  route->delivered.count = 0;
+  if (members->between_hosts) {
+    vote all = mine;
+    exchange_across_hosts(route, &all);
+    route->delivered.flags = all.flags;
+  } else {
+    send_envelopes(route, mine);
+    receive_from_host(route, &mine);
+    route->delivered.flags = mine.flags;
+  }
+
+  while (route->posted_count) route->pairings[route->posted[--route->posted_count]].size = 0;
+  route->set ^= 1;
+  if (route->name == MAIN_LANE) {
+    /* All have finished with the side lane, and one set keeps it in the cache. */
+    members->lanes[SIDE_LANE].set = 0;
+    end_pool_superstep(&members->memory);
+  }
+  return &route->delivered;
+}

@@ -1,0 +1,90 @@
+#include "mpi_backend/placement.h"
+
+#include "config.h"
+#include "support/fail.h"
+#include "support/settings.h"
+
+#include <sched.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#ifdef HAVE_HWLOC
+#include <hwloc.h>
+#include <hwloc/glibc-sched.h>
+#endif
+
+static struct {
+  int claim; /* -1 if no core is ours */
+  bool bound;
+  cpu_set_t allowed;
+} place = {.claim = -1};
+
+/* Jobs keep off each other's cores through abstract socket names: only one process on a machine
+ * can hold a name, and it goes when that process does. Nothing is ever sent. */
+static bool claim_cpu(size_t cpu) {
+  struct sockaddr_un name = {.sun_family = AF_UNIX};
+  snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "superstep-cpu-%zu", cpu);
+  place.claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (place.claim >= 0 && !bind(place.claim, (struct sockaddr *)&name, sizeof name)) return true;
+  if (place.claim >= 0) close(place.claim);
+  place.claim = -1;
+  return false;
+}
+
+/* Two processes that start on one CPU take turns there until the kernel parts them, which may be
+ * many supersteps later. So move to a free one, but leave the mask wide for the program's threads
+ * and for the kernel. */
+static void move_to_free_cpu(void) {
+  size_t current = (size_t)sched_getcpu();
+  for (size_t step = 0; step < CPU_SETSIZE; step++) {
+    size_t cpu = (current + step) % CPU_SETSIZE;
+    if (!CPU_ISSET(cpu, &place.allowed) || !claim_cpu(cpu)) continue;
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET(cpu, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    sched_setaffinity(0, sizeof place.allowed, &place.allowed);
+    return;
+  }
+}
+
+#ifdef HAVE_HWLOC
+/* Takes the first free core in hwloc's order, which keeps a job on cores that share a cache. */
+static void bind_to_free_core(void) {
+  hwloc_topology_t topology;
+  if (hwloc_topology_init(&topology)) return;
+  hwloc_obj_t core = NULL;
+  bool loaded = !hwloc_topology_load(topology);
+  while (loaded && !place.bound &&
+         (core = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_CORE, core))) {
+    cpu_set_t mask;
+    hwloc_cpuset_to_glibc_sched_affinity(topology, core->cpuset, &mask, sizeof mask);
+    CPU_AND(&mask, &mask, &place.allowed);
+    if (CPU_COUNT(&mask) && claim_cpu((size_t)hwloc_bitmap_first(core->cpuset)))
+      place.bound = !sched_setaffinity(0, sizeof mask, &mask);
+  }
+  hwloc_topology_destroy(topology);
+}
+#else
+static void bind_to_free_core(void) {
+  bspi_fail("BSP_BIND=cores needs hwloc, and this Superstep was built without it. The valid values "
+            "are: auto, none.");
+}
+#endif
+
+void bspi_place_process(const team *members) {
+  if (members->size == 1 || members->crowded || bspi_settings.bind == BIND_NONE) return;
+  if (sched_getaffinity(0, sizeof place.allowed, &place.allowed)) return;
+  if (bspi_settings.bind == BIND_CORES)
+    bind_to_free_core();
+  else
+    move_to_free_cpu();
+}
+
+void bspi_unplace_process(void) {
+  if (place.bound) sched_setaffinity(0, sizeof place.allowed, &place.allowed);
+  if (place.claim >= 0) close(place.claim);
+  place.bound = false;
+  place.claim = -1;
+}

@@ -1,0 +1,37 @@
+/* The life of MPI itself. */
+#ifndef MPI_BACKEND_RANKS_H
+#define MPI_BACKEND_RANKS_H
+
+#include "mpi_backend/team.h"
+
+/* The tags in use on a team's communicator. */
+enum { LOAN_TAG, TEAM_CREATION_TAG };
+
+typedef struct {
+  int rank, size;
+} world;
+
+bool bspi_mpi_is_running(void);
+/* Starts MPI only if the launcher does not tell. */
+world bspi_world(void);
+/* Never starts MPI; 0 when there are no ranks. */
+int bspi_rank_so_far(void);
+
+/* Our copy of MPI_COMM_WORLD, and the lowest rank in it on this host. The first call of each is
+ * collective. */
+MPI_Comm bspi_job_communicator(void);
+int bspi_job_host(void);
+
+/* Both collective over `comm`. */
+MPI_Comm bspi_duplicate(MPI_Comm comm);
+int bspi_lowest_rank_on_host(MPI_Comm comm);
+
+/* Blocking MPI calls spin, which starves the others on a crowded host. The same for all members,
+ * since a blocking collective does not match a nonblocking one. */
+static inline bool bspi_must_not_block(const team *members) { return members->crowded; }
+
+void bspi_await_requests(MPI_Request *requests, size_t count, unsigned spins);
+void bspi_keep_mpi_moving(void);
+_Noreturn void bspi_abort_ranks(int status);
+
+#endif

@@ -1,0 +1,61 @@
+#include "mpi_backend/team.h"
+
+#include "mpi_backend/forked.h"
+#include "mpi_backend/job.h"
+#include "mpi_backend/placement.h"
+#include "mpi_backend/ranks.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+void bspi_open_team(team *members) {
+  host *here = &members->here;
+  if (!members->uses_channel || members->host_count > 1) members->between_hosts = &bspi_alltoall;
+  members->waiting = (wait_style){.spins = members->crowded ? 0 : SPINS_ON_OWN_CORE,
+                                  .bell = here->board ? &here->board->bell : NULL,
+                                  .bit = bell_bit(here->seat),
+                                  .progress = members->forked ? NULL : bspi_keep_mpi_moving};
+  members->memory.here = here;
+  members->views = bspi_allocate((size_t)here->count, sizeof *members->views);
+  for (lane_name name = 0; name < LANE_COUNT; name++) bspi_open_lane(members, name);
+  bspi_job_use_board(here->board);
+  bspi_place_process(members);
+}
+
+void bspi_team_close(team *members) {
+  if (members->forked) bspi_join_forked();
+  bspi_unplace_process();
+  bspi_job_use_board(NULL);
+  for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
+  bspi_close_views(members->views, members->here.count);
+  bspi_close_pool(&members->memory);
+  bspi_close_host(&members->here);
+  if (members->owns_comm) MPI_Comm_free(&members->comm);
+  free(members->here.neighbours);
+  free(members->loans.requests);
+  free(members);
+}
+
+int bspi_team_size(const team *members) { return members->size; }
+
+int bspi_team_rank(const team *members) { return members->rank; }
+
+lane *bspi_lane(team *members, lane_name name) { return &members->lanes[name]; }
+
+span bspi_scratch(team *members, block **holder, size_t kept, size_t needed) {
+  return hold_block(&members->memory, holder, false, kept, needed);
+}
+
+void bspi_team_describe(const team *members, FILE *stream) {
+  fprintf(stream, "  processes: %d, %s%s\n  hosts: %d\n  transport: ", members->size,
+          members->forked ? "forked" : "MPI ranks", members->crowded ? ", more than cores" : "",
+          members->host_count);
+  if (!members->between_hosts)
+    fputs("shared memory\n", stream);
+  else if (members->uses_channel)
+    fprintf(stream, "shared memory inside a host, %s between hosts\n",
+            members->between_hosts->name);
+  else
+    fprintf(stream, "%s%s\n", members->between_hosts->name,
+            members->here.board ? "" : " (memory cannot be shared)");
+}

@@ -1,0 +1,32 @@
+/* This process's mappings of its neighbours' shared blocks. */
+#ifndef MPI_BACKEND_VIEWS_H
+#define MPI_BACKEND_VIEWS_H
+
+#include "mpi_backend/pool.h"
+
+typedef struct {
+  char *base;
+  size_t length;
+  uint64_t last_used;
+} view;
+
+/* Those of one neighbour, by block number. */
+typedef struct {
+  view *views;
+  size_t capacity;
+} view_list;
+
+void bspi_map_view(const pool *memory, view_list *lists, int seat, size_t number, size_t length);
+void bspi_close_views(view_list *lists, int count);
+
+/* The first `length` bytes of a block of the neighbour at `seat`. */
+static inline char *view_block(const pool *memory, view_list *lists, int seat, size_t number,
+                               size_t length) {
+  view_list *list = &lists[seat];
+  if (number >= list->capacity || list->views[number].length < length)
+    bspi_map_view(memory, lists, seat, number, length);
+  list->views[number].last_used = memory->superstep;
+  return list->views[number].base;
+}
+
+#endif

@@ -1,0 +1,126 @@
+#include "support/settings.h"
+
+#include "support/fail.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+settings bspi_settings;
+
+typedef enum { CHOICE, SWITCH, COUNT, BYTES } setting_type;
+
+typedef struct {
+  const char *name;
+  long *value;
+  setting_type type;
+  const char *preset;
+  const char *help;
+  const char *choices; /* for CHOICE, separated by ", " */
+  long least, most;    /* for COUNT and BYTES */
+} setting;
+
+static const setting SETTINGS[] = {
+    {"BSP_TRANSPORT", &bspi_settings.transport, CHOICE, "auto",
+     "how tables travel between the ranks of a launcher", .choices = "auto, alltoall"},
+    {"BSP_CHUNK", &bspi_settings.chunk, BYTES, "4M",
+     "the most that one MPI call moves between two processes", .least = 1, .most = 1L << 30},
+    {"BSP_NPROCS", &bspi_settings.nprocs, COUNT, "0",
+     "what bsp_nprocs reports before a bare start; 0 means the usable cores", .least = 0,
+     .most = MAX_FORKED_PROCESSES},
+    {"BSP_BIND", &bspi_settings.bind, CHOICE, "auto", "how processes are placed on cores",
+     .choices = "auto, cores, none"},
+    {"BSP_GLOBALS", &bspi_settings.globals, SWITCH, "1",
+     .help = "carry the globals that process 0 has changed to the other ranks"},
+    {"BSP_VERBOSE", &bspi_settings.verbose, SWITCH, "0",
+     .help = "print the settings, hosts and transport at bsp_begin"},
+};
+enum { SETTING_COUNT = sizeof SETTINGS / sizeof *SETTINGS };
+
+/* Alternately off and on. */
+static const char SWITCH_WORDS[] = "0, 1, off, on, no, yes, false, true";
+
+/* A value less the blanks around it. */
+typedef struct {
+  const char *text;
+  int length;
+} word;
+
+static word trim(const char *text) {
+  while (isspace((unsigned char)*text)) text++;
+  size_t length = strlen(text);
+  while (length && isspace((unsigned char)text[length - 1])) length--;
+  return (word){text, (int)length};
+}
+
+static long position_in(const char *choices, word value) {
+  for (long position = 0; *choices; position++) {
+    size_t length = strcspn(choices, ",");
+    if (length == (size_t)value.length && !strncasecmp(choices, value.text, length))
+      return position;
+    choices += length;
+    choices += strspn(choices, ", ");
+  }
+  return -1;
+}
+
+static long parse_choice(const char *name, const char *choices, word value) {
+  long position = position_in(choices, value);
+  if (position < 0)
+    bspi_fail("%s=%.*s is not valid. The valid values are: %s.", name, value.length, value.text,
+              choices);
+  return position;
+}
+
+static long parse_number(const setting *entry, word value) {
+  char *end;
+  long number = strtol(value.text, &end, 10);
+  bool valid = end != value.text;
+  word unit = trim(end);
+  if (unit.length) {
+    long position = position_in("K, KB, KiB, M, MB, MiB, G, GB, GiB", unit);
+    valid = valid && entry->type == BYTES && position >= 0 &&
+            !__builtin_mul_overflow(number, 1024L << position / 3 * 10, &number);
+  }
+  if (!valid || number < entry->least || number > entry->most)
+    bspi_fail("%s=%.*s is not valid. The valid values are the whole numbers from %ld to %ld%s.",
+              entry->name, value.length, value.text, entry->least, entry->most,
+              entry->type == BYTES ? ", in bytes or with K, M or G" : "");
+  return number;
+}
+
+static long parse(const setting *entry, word value) {
+  switch (entry->type) {
+  case CHOICE: return parse_choice(entry->name, entry->choices, value);
+  case SWITCH: return parse_choice(entry->name, SWITCH_WORDS, value) % 2;
+  default: return parse_number(entry, value);
+  }
+}
+
+void bspi_read_settings(void) {
+  for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++) {
+    const char *text = getenv(entry->name);
+    word value = trim(text ? text : "");
+    *entry->value = parse(entry, value.length ? value : trim(entry->preset));
+  }
+}
+
+static void print_value(FILE *stream, const setting *entry) {
+  if (entry->type != CHOICE) {
+    fprintf(stream, "%ld", *entry->value);
+    return;
+  }
+  const char *choice = entry->choices;
+  for (long skipped = 0; skipped < *entry->value; skipped++) choice = strchr(choice, ' ') + 1;
+  fprintf(stream, "%.*s", (int)strcspn(choice, ","), choice);
+}
+
+void bspi_print_settings(FILE *stream) {
+  for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++) {
+    fprintf(stream, "  %s=", entry->name);
+    print_value(stream, entry);
+    fprintf(stream, " (%s; default %s)\n", entry->help, entry->preset);
+  }
+}

@@ -1,0 +1,29 @@
+/* The BSP_* environment variables. */
+#ifndef SUPPORT_SETTINGS_H
+#define SUPPORT_SETTINGS_H
+
+#include <stdio.h>
+
+/* In the order of the choices in settings.c. */
+enum { TRANSPORT_AUTO, TRANSPORT_ALLTOALL };
+enum { BIND_AUTO, BIND_CORES, BIND_NONE };
+
+enum { MAX_FORKED_PROCESSES = 1024 };
+
+/* Plain data, because process 0 sends its copy to the others. */
+typedef struct {
+  long transport;
+  long chunk;
+  long nprocs;
+  long bind;
+  long globals;
+  long verbose;
+} settings;
+
+extern settings bspi_settings;
+
+/* A bad value ends the job. */
+void bspi_read_settings(void);
+void bspi_print_settings(FILE *stream);
+
+#endif
