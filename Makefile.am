@@ -10,7 +10,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs
+EXTRA_DIST = LICENSE README.md docs quickstart
 
 lib_LTLIBRARIES = libbsp.la
 libbsp_la_SOURCES =

@@ -12,6 +12,8 @@ source "$builddir/tests/build.env" || exit
 PATH=$builddir/tools:$PATH
 unset "${!BSP_@}" LD_LIBRARY_PATH
 ulimit -c 0
+# Open MPI 4 otherwise pauses for seconds in every job that fails.
+export OMPI_MCA_odls_base_sigkill_timeout=0
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -52,6 +54,33 @@ run() {
 # compile WRAPPER ARGUMENT...: captures bspcc or bspcxx, with this build's sanitizers.
 compile() { capture "$1" "${SANITIZER_FLAGS[@]}" "${@:2}"; }
 
+# build NAME: compiles tests/programs/NAME.c as a user would, into $program. Without it, no test
+# of the script can run.
+build() {
+  source_file=$srcdir/tests/programs/$1.c program=$scratch/$1
+  compile bspcc -O2 "$source_file" -o "$program"
+  succeeded && return
+  cat "$err"
+  echo "Bail out! $1.c does not compile."
+  exit 1
+}
+
+# need_check_program PATH: sets $program to one that `make check` has built with Check.
+need_check_program() {
+  program=$builddir/tests/$1
+  [[ -x $program ]] && return
+  echo 'Bail out! These tests need Check. Install the package check, and configure again.'
+  exit 1
+}
+
+# place NAME: a regex for how a message names the line of the last `build` that has the comment
+# "at NAME", or else that starts a macro call with NAME as its first argument.
+place() {
+  local line
+  line=$(grep -nE -m 1 "/\* at $1 \*/|^[A-Z]+\($1," "$source_file" | cut -d : -f 1)
+  [[ $HAVE_ELFUTILS == no ]] || echo "${source_file##*/}:${line:-unmarked}[^0-9]"
+}
+
 # Conditions on the last capture. A command that ran out of time has not `failed`.
 succeeded() { ((status == 0)); }
 exited() { ((status == $1)); }
@@ -65,6 +94,7 @@ said() {
   for pattern; do [[ $text =~ $pattern ]] || return; done
 }
 failed_saying() { failed && said "$@"; }
+succeeded_saying() { succeeded && said "$@"; }
 
 # check DESCRIPTION CONDITION...: one test. A failure shows the last capture.
 check() {

@@ -1,22 +1,16 @@
-# Each compiler wrapper is made twice: tools/NAME uses the build tree, and tools/installed/NAME
-# the installed one.
-build_tree_wrappers = tools/bspcc tools/bspcxx
-installed_wrappers = tools/installed/bspcc tools/installed/bspcxx
-filled_templates = tools/bsprun tools/bsp.pc tools/gcc.specs tools/BSPConfig.cmake \
-  tools/BSPConfigVersion.cmake
+# The compiler wrappers in the build tree use that tree. The files that name the installed tree are
+# made as they are installed, so they are right for whatever prefix `make install` is given.
+noinst_SCRIPTS = tools/bspcc tools/bspcxx
+bin_SCRIPTS += tools/bsprun
+CLEANFILES += $(noinst_SCRIPTS) tools/bsprun
+EXTRA_DIST += tools/compiler.in tools/bsprun.in tools/bsp.pc.in tools/gcc.specs.in \
+  tools/BSPConfig.cmake.in tools/BSPConfigVersion.cmake.in
 
-noinst_SCRIPTS = $(build_tree_wrappers)
-bin_SCRIPTS += $(installed_wrappers) tools/bsprun
-pkgconfig_DATA = tools/bsp.pc
-toolsdatadir = $(pkgdatadir)
-toolsdata_DATA = tools/gcc.specs
 cmakedir = $(libdir)/cmake/BSP
-cmake_DATA = tools/BSPConfig.cmake tools/BSPConfigVersion.cmake
+package_files = $(pkgconfigdir)/bsp.pc $(pkgdatadir)/gcc.specs $(cmakedir)/BSPConfig.cmake \
+  $(cmakedir)/BSPConfigVersion.cmake
 
-EXTRA_DIST += tools/compiler.in $(filled_templates:=.in)
-CLEANFILES += $(build_tree_wrappers) $(installed_wrappers) $(filled_templates)
-
-fill = $(MKDIR_P) $(@D) && $(SED) -e 's|@VERSION[@]|$(VERSION)|g' \
+fill = $(SED) -e 's|@VERSION[@]|$(VERSION)|g' \
   -e 's|@pkgdatadir[@]|$(pkgdatadir)|g' -e 's|@MPIEXEC[@]|$(MPIEXEC)|g' \
   -e 's|@MPI_KIND[@]|$(MPI_KIND)|g' -e 's|@MPI_CFLAGS[@]|$(MPI_CFLAGS)|g' \
   -e 's|@MPI_LIBS[@]|$(MPI_LIBS)|g' -e 's|@PRIVATE_LIBS[@]|$(libbsp_la_LIBADD)|g' \
@@ -26,16 +20,32 @@ fill = $(MKDIR_P) $(@D) && $(SED) -e 's|@VERSION[@]|$(VERSION)|g' \
 for_build_tree = -e 's|@includedir[@]|$(abs_top_srcdir)/include|g' \
   -e 's|@libdir[@]|$(abs_top_builddir)/.libs|g'
 for_installed_tree = -e 's|@includedir[@]|$(includedir)|g' -e 's|@libdir[@]|$(libdir)|g'
-for_language = -e 's|@wrapper[@]|$(@F)|g' \
-  -e "s|@compiler[@]|`case $(@F) in bspcc) echo '$(MPICC)';; bspcxx) echo '$(MPICXX)';; esac`|g"
+# Writes the wrapper that the shell variable `name` names.
+as_wrapper = -e "s|@wrapper[@]|$$name|g" \
+  -e "s|@compiler[@]|`case $$name in bspcc) echo '$(MPICC)';; bspcxx) echo '$(MPICXX)';; esac`|g" \
+  $(srcdir)/tools/compiler.in
 
-$(build_tree_wrappers): tools/compiler.in Makefile
-	$(AM_V_GEN)$(fill) $(for_language) $(for_build_tree) $(srcdir)/tools/compiler.in >$@
-	$(AM_V_at)chmod +x $@
+$(noinst_SCRIPTS): tools/compiler.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) tools && name=$(@F) && \
+	  $(fill) $(for_build_tree) $(as_wrapper) >$@ && chmod +x $@
 
-$(installed_wrappers): tools/compiler.in Makefile
-	$(AM_V_GEN)$(fill) $(for_language) $(for_installed_tree) $(srcdir)/tools/compiler.in >$@
+tools/bsprun: tools/bsprun.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) tools && $(fill) $(srcdir)/tools/bsprun.in >$@ && chmod +x $@
 
-$(filled_templates): $(filled_templates:=.in) Makefile
-	$(AM_V_GEN)$(fill) $(for_installed_tree) $(srcdir)/$@.in >$@
-	$(AM_V_at)test $@ != tools/bsprun || chmod +x $@
+install-exec-local:
+	$(MKDIR_P) '$(DESTDIR)$(bindir)'
+	@set -e; for wrapper in $(noinst_SCRIPTS); do \
+	  name=$${wrapper##*/}; target='$(DESTDIR)$(bindir)'/$$name; echo " generating $$target"; \
+	  $(fill) $(for_installed_tree) $(as_wrapper) >"$$target"; chmod 755 "$$target"; \
+	done
+
+install-data-local:
+	@set -e; for file in $(package_files); do \
+	  target='$(DESTDIR)'$$file; echo " generating $$target"; $(MKDIR_P) "$${target%/*}"; \
+	  $(fill) $(for_installed_tree) "$(srcdir)/tools/$${file##*/}.in" >"$$target"; \
+	  chmod 644 "$$target"; \
+	done
+
+uninstall-local:
+	for name in $(noinst_SCRIPTS); do rm -f '$(DESTDIR)$(bindir)'/$${name##*/}; done
+	for file in $(package_files); do rm -f '$(DESTDIR)'$$file; done
