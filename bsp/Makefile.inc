@@ -7,11 +7,13 @@ libbsp_la_SOURCES += \
   bsp/code.c bsp/code.h \
   bsp/context.c bsp/context.h \
   bsp/crash.c bsp/crash.h \
+  bsp/dialects/mcbsp_machine.c bsp/dialects/mcbsp_program.c bsp/dialects/mcbsp_symbols.c \
   bsp/direct_get.c \
   bsp/gets.c bsp/gets.h \
   bsp/lines.c bsp/lines.h \
   bsp/orders.c bsp/orders.h \
   bsp/output.c bsp/output.h \
+  bsp/prologue.c bsp/prologue.h \
   bsp/puts.c bsp/puts.h \
   bsp/queue.c bsp/queue.h \
   bsp/records.h \

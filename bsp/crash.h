@@ -5,4 +5,7 @@
 void bspi_watch_for_crashes(void);
 void bspi_stop_watching_for_crashes(void);
 
+/* For a rank about to exit: its destructors may try to release what only process 0 has. */
+void bspi_forgive_traps(void);
+
 #endif

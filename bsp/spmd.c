@@ -5,10 +5,12 @@
 #include "bsp/spmd.h"
 
 #include "bsp/checks.h"
+#include "bsp/crash.h"
 #include "bsp/globals/globals.h"
 #include "bsp/lines.h"
 #include "bsp/orders.h"
 #include "bsp/output.h"
+#include "bsp/prologue.h"
 #include "bsp/section.h"
 #include "support/fail.h"
 #include "support/settings.h"
@@ -23,6 +25,7 @@ static struct {
   call_site spmd_begin; /* the bsp_begin that `spmd` was found to lead to */
   bool led;             /* the ranks follow orders, until the last one */
   bool had_section;
+  const char *stopped_by; /* what made this rank stop short of bsp_init, or NULL */
   enum { FORKED, LED, EQUAL } section;
   team *awaiting; /* on a follower between the top of `spmd` and its bsp_begin */
   bool parked;
@@ -90,20 +93,25 @@ static void before_finalize(void) {
 }
 
 static void start_ranks(void) {
+  bspi_end_prologue();
   bspi_job_start(before_finalize);
   bspi_buffer_by_line();
 }
 
 static void start_leading(void) {
   if (program.led) return;
-  bspi_globals_part_ways(bspi_job_has_own_mpi());
+  bool own_mpi = bspi_job_has_own_mpi();
   start_ranks();
+  if (!own_mpi && bspi_job_any(program.stopped_by)) bspi_globals_assume_nothing();
+  if (bspi_job_rank() == 0 && bspi_settings.globals && program.spmd)
+    bspi_globals_part_ways(own_mpi);
   program.led = true;
 }
 
 static _Noreturn void exit_rank(void) {
   program.led = false;
   bspi_job_finish();
+  bspi_forgive_traps();
   exit(EXIT_SUCCESS);
 }
 
@@ -117,6 +125,11 @@ static order await_own_order(bool *missed_one) {
 }
 
 static void obey(order given) {
+  if (!given.spmd && program.stopped_by)
+    bspi_fail("process 0 begins a section, but process %d has %s above bsp_begin. Put the section "
+              "in a function of its own and pass that to bsp_init first, or start the program "
+              "without a launcher.",
+              bspi_job_rank(), program.stopped_by);
   if (!given.spmd)
     bspi_fail("process 0 begins a section, but process %d has left the program already.",
               bspi_job_rank());
@@ -183,11 +196,29 @@ static void watch_for_exit(void) {
   watching = true;
 }
 
-static __attribute__((constructor)) void note_process(void) { program.os_pid = getpid(); }
+static void stop_at_input(void) {
+  if (getpid() != program.os_pid) return;
+  program.stopped_by = "read standard input";
+  start_leading();
+  watch_for_exit();
+  bspi_follow_orders();
+}
+
+/* glibc passes main's arguments. The priority puts this first in a static link too. */
+static __attribute__((constructor(101))) void note_process(int argc, char **argv) {
+  (void)argc;
+  program.os_pid = getpid();
+  bspi_begin_prologue(argv, stop_at_input);
+}
 
 /* A rank may leave before its first BSPlib call, while the others wait for it in MPI_Init. */
 static __attribute__((destructor)) void meet_before_leaving(void) {
-  if (getpid() != program.os_pid || !bspi_job_awaits_us()) return;
+  if (getpid() != program.os_pid) return;
+  if (!bspi_job_awaits_us()) {
+    bspi_end_prologue();
+    return;
+  }
+  program.stopped_by = "left the program";
   start_leading();
   leave(0);
 }

@@ -1,1 +1,2 @@
-include_HEADERS = include/bsp.h include/bspx.h
+include_HEADERS = include/bsp.h include/bspx.h include/bspx-prelude.h include/bsp.hpp \
+  include/mcbsp.h include/mcbsp.hpp include/mcbsp-affinity.h include/mcbsp-profiling.h

@@ -10,6 +10,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* With this header there is nothing for bspx-prelude.h to do. */
+#ifdef BSPX_SIZED
+#undef BSPX_SIZED
+#define BSPX_SIZED(plain, narrow, wide) plain
+#undef bsp_set_tagsize
+#undef bsp_qsize
+#undef bsp_get_tag
+#undef bsp_hpmove
+#endif
+
 /* Errors name the caller's line by its return address, which a tail call or two merged calls
  * would falsify. GCC is told so by flags. */
 #ifdef __clang__

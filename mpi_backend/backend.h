@@ -17,11 +17,15 @@ bool bspi_job_has_own_mpi(void);
 bool bspi_job_awaits_us(void);
 int bspi_job_size(void);
 int bspi_job_rank(void);
+/* The rank that a launcher gave this process, or -1. Never starts MPI. */
+int bspi_job_launched_as(void);
 
 /* Starts MPI if need be. `before_finalize` runs when anybody calls MPI_Finalize. */
 void bspi_job_start(void (*before_finalize)(void));
 /* From rank 0 to all ranks, which sleep while they wait. */
 void bspi_job_broadcast(void *bytes, size_t nbytes);
+/* Collective: whether it holds on any rank. */
+bool bspi_job_any(bool condition);
 void bspi_job_finish(void);
 
 /* True for one caller on each host. It reports and aborts, and that ends the others. */

@@ -19,6 +19,8 @@ int bspi_job_size(void) {
 
 int bspi_job_rank(void) { return bspi_job_has_ranks() ? bspi_world().rank : bspi_forked_rank(); }
 
+int bspi_job_launched_as(void) { return bspi_find_launcher() ? bspi_find_launcher()->rank : -1; }
+
 void bspi_job_use_board(board *shared) { claims = shared; }
 
 bool bspi_job_try_claim(void) {

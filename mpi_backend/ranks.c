@@ -192,6 +192,14 @@ void bspi_job_broadcast(void *bytes, size_t nbytes) {
   }
 }
 
+bool bspi_job_any(bool condition) {
+  int any = condition;
+  MPI_Request request;
+  MPI_Iallreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_LOR, bspi_job_communicator(), &request);
+  bspi_await_requests(&request, 1, 0);
+  return any;
+}
+
 /* A launcher drops what it has not yet read from our pipes when the job aborts. */
 static void wait_until_read(int descriptor, uint64_t deadline) {
   struct stat about;

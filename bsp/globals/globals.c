@@ -7,7 +7,15 @@
 
 static void *no_object;
 static program_state program = {.object = &no_object};
-static bool ranks_own_their_state, send_everything, is_sender;
+static bool ranks_own_their_state, send_everything;
+
+bool bspi_program_starts_mpi(void) {
+  size_t count = 0;
+  const program_module *modules = bspi_modules(&count);
+  for (size_t m = 0; m < count; m++)
+    if (modules[m].starts_mpi) return true;
+  return false;
+}
 
 void bspi_globals_at_load(char **arguments) {
   program.arguments = arguments;
@@ -24,12 +32,14 @@ void bspi_globals_part_ways(bool own_mpi) {
 }
 
 void *bspi_globals_pack(size_t *nbytes) {
-  is_sender = true;
+  *nbytes = 0;
+  /* Without bsp_init, the ranks come to the first section by running all that we have. */
+  if (!program.baseline.statics && !send_everything) return NULL;
+  if (!program.baseline.statics) bspi_baseline_take(&program);
   return bspi_parcel_pack(&program, send_everything, nbytes);
 }
 
 void bspi_globals_section_ended(void) {
-  if (!is_sender) return;
   if (ranks_own_their_state) {
     bspi_baseline_take(&program);
   } else {

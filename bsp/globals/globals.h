@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Whether the program's own code calls MPI_Init. */
+bool bspi_program_starts_mpi(void);
+
 /* On rank 0, before the program's constructors run. Without it, more must be examined, and pointers
  * to the arguments are not carried. */
 void bspi_globals_at_load(char **arguments);
@@ -16,7 +19,7 @@ void bspi_globals_include(void **object);
 /* On rank 0: some rank has stopped before bsp_init, so its globals are not what ours were there. */
 void bspi_globals_assume_nothing(void);
 
-/* On every rank, at its first bsp_init, or at its first bsp_begin if there was none.
+/* On rank 0, at its first bsp_init.
  * `own_mpi` says that the program initialised MPI itself. */
 void bspi_globals_part_ways(bool own_mpi);
 

@@ -99,7 +99,7 @@ static bool static_changed(const program_state *program, address_range span) {
 static bool each_has_its_own(const pack_state *packer, char *slot) {
   const shared_baseline *baseline = &packer->program->baseline;
   if (static_changed(packer->program, (address_range){slot, WORD})) return false;
-  if (slot == (char *)packer->program->object) return true;
+  if (slot == (char *)packer->program->object) return !packer->everything;
   address_range stack = bspi_stack_above(packer->graph.heap, pointer_at(slot));
   if (stack.size > baseline->stack_size) return false;
   for (size_t back = WORD; back < stack.size + WORD; back += WORD)

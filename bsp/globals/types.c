@@ -16,6 +16,10 @@ typedef struct {
 } described_type;
 
 static const type_layout unknown = {.kind = TYPE_OPAQUE};
+static const described_type code_pointer = {.type = {TYPE_POINTER, WORD, WORD}};
+/* A compiler leaves the description of this class to the library that defines its methods. */
+static const type_layout bsp_program = {TYPE_ARRAY, WORD, WORD, .polymorphic = true,
+                                        .element = &code_pointer.type};
 static lookup_table converted, classes;
 
 static const type_layout *convert(Dwarf_Die *die);
@@ -169,11 +173,11 @@ static void convert_array(type_layout *type, Dwarf_Die *die) {
 }
 
 static const type_layout *convert_new(Dwarf_Die *die) {
-  static const described_type code_pointer = {.type = {TYPE_POINTER, WORD, WORD}};
   int tag = dwarf_tag(die);
   Dwarf_Die other;
   if (follow(die, DW_AT_signature, &other)) return convert(&other);
   if (is_record(tag) && dwarf_hasattr(die, DW_AT_declaration)) {
+    if (strcmp(name_of(die), "BSP_program") == 0) return &bsp_program;
     const type_layout *definition = record_named(name_of(die));
     return definition ? definition : &unknown;
   }

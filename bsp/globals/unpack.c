@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern void __lsan_ignore_object(const void *block) __attribute__((weak));
+
 /* free keeps smaller blocks in caches, where they still look allocated. */
 enum { LARGEST_CACHED = 1040 };
 
@@ -146,15 +149,24 @@ __attribute__((no_sanitize("address"))) static void copy(char *to, const char *f
   memcpy(to + done, from + done, size - done);
 }
 
+/* What a rank had allocated for itself is dropped, and that is no leak of the program's. */
+static char *overwrite(const unpack_state *unpacker, parcel_record record) {
+  char *bytes = address_of(unpacker, record.place);
+  bool is_file = !unpacker->bases[record.place.base].span.size;
+  for (size_t i = 0; __lsan_ignore_object && is_file && i + WORD <= record.size; i += WORD)
+    if (word_at(bytes + i)) __lsan_ignore_object(pointer_at(bytes + i));
+  return bytes;
+}
+
 /* Returns the size of the record's payload. */
 static size_t apply(unpack_state *unpacker, parcel_record record, const char *payload) {
   switch ((record_kind)record.kind) {
   case RECORD_FILE: add_base(unpacker, file_base(payload)); break;
   case RECORD_TRAP: add_base(unpacker, (place_base){trap_for(payload), true}); break;
-  case RECORD_BYTES: copy(address_of(unpacker, record.place), payload, record.size); break;
+  case RECORD_BYTES: copy(overwrite(unpacker, record), payload, record.size); break;
   case RECORD_POINTER:
   case RECORD_POINTER_IF_NULL: add_pointer(unpacker, record, payload); break;
-  case RECORD_ZEROS: clear(address_of(unpacker, record.place), record.size); return 0;
+  case RECORD_ZEROS: clear(overwrite(unpacker, record), record.size); return 0;
   case RECORD_REPLACES_ALL: free_earlier_blocks(); return 0;
   case RECORD_BLOCK:
     add_base(unpacker, (place_base){new_block(record.size, record.place.offset), false});

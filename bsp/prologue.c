@@ -1,0 +1,110 @@
+#include "bsp/prologue.h"
+
+#include "bsp/globals/globals.h"
+#include "bsp/output.h"
+#include "mpi_backend/backend.h"
+#include "support/fail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct {
+  bool diverted;
+  int real_output;
+  int bait[2]; /* the pipe that stands in for standard input */
+  int sink;    /* the file that stands in for standard output */
+  void (*on_read)(void);
+} streams;
+
+#define READ_SIGNAL (SIGRTMAX - 3)
+
+static int checked(int result) {
+  if (result < 0) bspi_fail("cannot set up standard input and output: %s.", strerror(errno));
+  return result;
+}
+
+/* bsprun passes it past a launcher that cannot be trusted with it. */
+static void adopt_real_input(int rank) {
+  const char *number = getenv("BSP_STDIN_FD");
+  int descriptor = number ? (int)strtol(number, NULL, 10) : 0;
+  unsetenv("BSP_STDIN_FD");
+  if (descriptor <= STDERR_FILENO) return;
+  if (rank == 0) checked(dup2(descriptor, STDIN_FILENO));
+  close(descriptor);
+}
+
+static int set_aside(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 3); }
+
+static void on_bait_taken(int number) {
+  (void)number;
+  if (!bspi_job_has_own_mpi()) streams.on_read();
+  bspi_end_prologue();
+}
+
+/* Reading from a full pipe signals its writer before the read returns. That catches stdio, C++
+ * streams, Fortran and read(2) alike, at a point where the C library holds no lock but stdin's. */
+static void lay_bait(void) {
+  checked(pipe2(streams.bait, O_CLOEXEC));
+  int writer = streams.bait[1];
+  checked(fcntl(writer, F_SETPIPE_SZ, 1));
+  checked((int)write(writer, "\n", 1));
+  struct sigaction taken = {.sa_handler = on_bait_taken, .sa_flags = SA_NODEFER};
+  checked(sigaction(READ_SIGNAL, &taken, NULL));
+  checked(fcntl(writer, F_SETSIG, READ_SIGNAL));
+  checked(fcntl(writer, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_TID, gettid()}));
+  checked(fcntl(writer, F_SETFL, O_ASYNC));
+  checked(dup2(streams.bait[0], STDIN_FILENO));
+}
+
+void bspi_begin_prologue(char **arguments, void (*on_read)(void)) {
+  int rank = bspi_job_launched_as();
+  if (rank < 0) return;
+  adopt_real_input(rank);
+  bspi_buffer_by_line();
+  if (rank == 0) bspi_globals_at_load(arguments);
+  if (rank == 0 || bspi_job_has_own_mpi() || bspi_program_starts_mpi()) return;
+
+  streams.on_read = on_read;
+  lay_bait();
+  streams.real_output = set_aside(STDOUT_FILENO);
+  streams.sink = checked(memfd_create("bsp-stdout", MFD_CLOEXEC));
+  checked(dup2(streams.sink, STDOUT_FILENO));
+  streams.diverted = true;
+}
+
+/* Unless the program has put something else there, as freopen does. */
+static void put_back(int standard, int stand_in, int replacement) {
+  struct stat current, ours;
+  if (fstat(standard, &current) == 0 && fstat(stand_in, &ours) == 0 &&
+      current.st_dev == ours.st_dev && current.st_ino == ours.st_ino)
+    dup2(replacement, standard);
+  close(replacement);
+}
+
+static void replay_output(void) {
+  char text[BUFSIZ];
+  ssize_t length = 0;
+  for (off_t done = 0; (length = pread(streams.sink, text, sizeof text, done)) > 0; done += length)
+    fwrite(text, 1, (size_t)length, stdout);
+  fflush(stdout);
+}
+
+void bspi_end_prologue(void) {
+  if (!streams.diverted) return;
+  streams.diverted = false;
+  bspi_flush_output();
+  put_back(STDOUT_FILENO, streams.sink, streams.real_output);
+  /* The program has started MPI in a way that could not be foreseen, so its ranks do speak. */
+  if (bspi_job_has_own_mpi()) replay_output();
+  close(streams.sink);
+
+  close(streams.bait[1]);
+  put_back(STDIN_FILENO, streams.bait[0], open("/dev/null", O_RDONLY));
+  close(streams.bait[0]);
+}

@@ -1,0 +1,16 @@
+/* MulticoreBSP's labels for supersteps. */
+#ifndef SUPERSTEP_MCBSP_PROFILING_H
+#define SUPERSTEP_MCBSP_PROFILING_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Accepted so that programs link; nothing shows the label. */
+__attribute__((visibility("default"))) void mcbsp_profiling_set_description(const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
