@@ -33,6 +33,7 @@ void bspi_open_section(team *members) {
 
 static void fail_for_status(int signal_number) {
   (void)signal_number;
+  /* NOLINTNEXTLINE(bugprone-signal-handler): interrupts only the last exchange */
   bspi_fail("this process exits with status %d inside the section. Use bsp_abort to stop a program "
             "with a message.",
             failing_status);

@@ -253,7 +253,8 @@ static spmd_function *way_in(call_site site) {
   if (!program.spmd_begin) program.spmd_begin = site;
   if (!program.spmd || site == program.spmd_begin) return program.spmd;
   source_line first = bspi_line(program.spmd_begin), current = bspi_line(site);
-  return first.is_line && current.is_line && strcmp(first.text, current.text) ? NULL : program.spmd;
+  return first.is_line && current.is_line && strcmp(first.text, current.text) != 0 ? NULL
+                                                                                   : program.spmd;
 }
 
 static void check_nprocs(int nprocs) {

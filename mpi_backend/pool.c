@@ -52,7 +52,7 @@ static block *find_better(const pool *memory, block *own, size_t needed) {
 }
 
 static void swap_holders(block *own, block *better, size_t kept) {
-  if (kept) memcpy(better->base, own->base, kept);
+  if (own->base) memcpy(better->base, own->base, kept);
   block **holder = own->holder;
   own->holder = better->holder;
   better->holder = holder;
@@ -91,7 +91,7 @@ static bool resize(const pool *memory, block *grown, size_t kept, size_t capacit
     base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED) return false;
     madvise(base, capacity, MADV_HUGEPAGE);
-    if (kept) memcpy(base, grown->base, kept);
+    if (grown->base) memcpy(base, grown->base, kept);
     free(grown->base);
   }
   if (base == MAP_FAILED) return false;

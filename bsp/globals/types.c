@@ -16,7 +16,8 @@ typedef struct {
 } described_type;
 
 static const type_layout unknown = {.kind = TYPE_OPAQUE};
-static const described_type code_pointer = {.type = {TYPE_POINTER, WORD, WORD}};
+static const described_type code_pointer = {
+    .type = {.kind = TYPE_POINTER, .size = WORD, .alignment = WORD}};
 /* A compiler leaves the description of this class to the library that defines its methods. */
 static const type_layout bsp_program = {TYPE_ARRAY, WORD, WORD, .polymorphic = true,
                                         .element = &code_pointer.type};
