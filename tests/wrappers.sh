@@ -43,7 +43,7 @@ capture readelf -d static
 check 'and needs no libbsp.so' shows_no libbsp
 
 capture bspcc -std=c99 -E -P -x c - <<<'__STDC_VERSION__'
-check "-E keeps the user's standard" printed 199901L
+check "-E keeps the user's standard" shows '199901L$'
 compile bspcc -x c - -o cosine <<<$'#include <math.h>\nint main(int n, char **v) { return cos(n); }'
 check 'the maths library is linked' succeeded
 capture bspcc -v
