@@ -23,9 +23,9 @@ static inline size_t bytes_written(const writer *pen) {
 typedef struct {
   writer table;
   short_place run_end; /* of the table's last record, if a put may extend that; else 0 */
-  record *run;
+  record *run;         /* the last put's record; NULL if there are no puts */
   message_totals messages;
-  bool has_puts, is_partner;
+  bool is_partner;
   writer wishes; /* the gets, with where their results go; see gets.h */
   short_place wish_end;
   block *wish_memory;

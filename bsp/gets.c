@@ -87,78 +87,87 @@ void bsp_hpget(bsp_pid_t pid, const void *area, size_t offset, void *dst, size_t
     hpget_slowly(pid, area, offset, dst, nbytes, CALLER);
 }
 
-static size_t reply_bytes_for(const wide_record *request) {
-  return request->head.kind == LOANED_TRANSFER ? sizeof(void *) : request->size;
-}
-
-get_totals bspi_write_requests(const writer *wishes, char *requests) {
+uint64_t bspi_write_requests(const writer *wishes, char *requests) {
   char *cursor = requests;
-  size_t reply_bytes = 0;
   for (const char *next = wishes->base, *end = wishes->cursor; next < end;) {
     const record *head = (const record *)next;
-    prefetch_to_write(cursor);
     if (LIKELY(head->kind < SHORT_SLOTS)) {
       memcpy(cursor, head, sizeof(record));
-      reply_bytes += head->size;
       cursor += sizeof(record);
       next += sizeof(wish);
     } else {
       memcpy(cursor, head, sizeof(wide_record));
-      reply_bytes += reply_bytes_for((const wide_record *)head);
       cursor += sizeof(wide_record);
       next += sizeof(wide_wish);
     }
   }
-  return (get_totals){(uint64_t)(cursor - requests), reply_bytes};
+  return (uint64_t)(cursor - requests);
 }
 
-static OUT_OF_LINE void serve_wide(const wide_record *request, int asker, char *reply) {
-  const char *source = bspi_ctx.areas.bases[request->head.offset] + request->offset;
-  if (request->head.kind == WIDE_TRANSFER) {
-    memcpy(reply, source, request->size);
+/* Appends `nbytes` to a reply that has no room for them. */
+static OUT_OF_LINE writer extend_reply(writer reply, int asker, const void *source, size_t nbytes) {
+  size_t kept = bytes_written(&reply);
+  move_writer(&reply,
+              asker == bspi_ctx.pid
+                  ? bspi_scratch(bspi_ctx.members, &bspi_ctx.own_replies, kept, kept + nbytes)
+                  : bspi_table(bspi_ctx.side_lane, asker, kept, kept + nbytes));
+  copy_into_table(reply.cursor, source, nbytes);
+  reply.cursor += nbytes;
+  return reply;
+}
+
+ALWAYS_INLINE void add_to_reply(writer *reply, int asker, const void *source, size_t nbytes) {
+  if (UNLIKELY(!has_room(reply, nbytes))) {
+    *reply = extend_reply(*reply, asker, source, nbytes);
     return;
   }
-  memcpy(reply, &source, sizeof source);
-  bspi_lend(bspi_ctx.members, asker, source, request->size);
-  bspi_ctx.has_loans = true;
+  copy_bytes(reply->cursor, source, nbytes);
+  reply->cursor += nbytes;
 }
 
-static void serve(const char *requests, const char *end, int asker, char *reply) {
+static OUT_OF_LINE writer serve_wide(writer reply, int asker, const wide_record *request) {
+  const char *source = bspi_ctx.areas.bases[request->head.offset] + request->offset;
+  if (request->head.kind == WIDE_TRANSFER) return extend_reply(reply, asker, source, request->size);
+  bspi_lend(bspi_ctx.members, asker, source, request->size);
+  bspi_ctx.has_loans = true;
+  add_to_reply(&reply, asker, &source, sizeof source);
+  return reply;
+}
+
+static writer serve(const arrival *table) {
+  table_parts found = take_apart(table);
   char *const *bases = bspi_ctx.areas.bases;
-  while (requests < end) {
-    const record *head = (const record *)requests;
-    prefetch_to_read(requests);
-    prefetch_to_write(reply);
+  writer reply = {0};
+  for (const char *next = found.requests, *end = next + found.request_bytes; next < end;) {
+    const record *head = (const record *)next;
+    prefetch_to_read(next);
     if (LIKELY(head->kind < SHORT_SLOTS)) {
-      size_t size = head->size;
-      copy_bytes(reply, bases[head->kind] + head->offset, size);
-      reply += size;
-      requests += sizeof(record);
+      add_to_reply(&reply, table->source, bases[head->kind] + head->offset, head->size);
+      next += sizeof(record);
     } else {
-      serve_wide((const wide_record *)head, asker, reply);
-      reply += reply_bytes_for((const wide_record *)head);
-      requests += sizeof(wide_record);
+      reply = serve_wide(reply, table->source, (const wide_record *)head);
+      next += sizeof(wide_record);
     }
   }
+  return reply;
 }
 
 const char *bspi_serve_gets(const delivery *delivered) {
-  char *own_reply = NULL;
+  const char *own_reply = NULL;
   for (int i = 0; i < delivered->count; i++) {
     const arrival *table = &delivered->arrivals[i];
     if (!(parts_of(table) & HAS_GETS)) continue;
-    table_parts found = take_apart(table);
-    size_t size = found.gets.reply_bytes;
-    char *reply;
-    if (table->source == bspi_ctx.pid) {
-      reply = own_reply = bspi_scratch(bspi_ctx.members, &bspi_ctx.own_replies, 0, size).base;
-    } else {
-      reply = bspi_table(bspi_ctx.side_lane, table->source, 0, size).base;
-      bspi_post(bspi_ctx.side_lane, table->source, size);
-    }
-    serve(found.requests, found.requests + found.gets.request_bytes, table->source, reply);
+    writer reply = serve(table);
+    if (table->source == bspi_ctx.pid)
+      own_reply = reply.base;
+    else
+      bspi_post(bspi_ctx.side_lane, table->source, bytes_written(&reply));
   }
   return own_reply;
+}
+
+static size_t reply_bytes_for(const wide_record *request) {
+  return request->head.kind == LOANED_TRANSFER ? sizeof(void *) : request->size;
 }
 
 static OUT_OF_LINE void write_wide_result(const wide_wish *wished, int owner, const char *reply) {

@@ -5,7 +5,8 @@
 
 #include "bsp/context.h"
 
-get_totals bspi_write_requests(const writer *wishes, char *requests);
+/* Returns their size. */
+uint64_t bspi_write_requests(const writer *wishes, char *requests);
 
 /* Reads what the others ask for, into tables on the side lane. Returns the reply to oneself. */
 const char *bspi_serve_gets(const delivery *delivered);

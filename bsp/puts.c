@@ -9,10 +9,9 @@
 /* The most that a put takes beyond its data. */
 enum { SHORT_OVERHEAD = 7 + sizeof(record), WIDE_OVERHEAD = 7 + sizeof(wide_record) };
 
-/* A put that continues the previous one extends its record. */
-ALWAYS_INLINE void append_short(peer *to, short_place place, const void *src, size_t nbytes) {
+/* Returns the place for the data. A put that continues the previous one extends its record. */
+ALWAYS_INLINE char *append_short(peer *to, short_place place, size_t nbytes) {
   char *data = to->table.cursor;
-  prefetch_to_write(data);
   if (place == to->run_end && to->run->size + nbytes <= MAX_SHORT_SIZE) {
     to->run->size += (uint16_t)nbytes;
   } else {
@@ -20,21 +19,20 @@ ALWAYS_INLINE void append_short(peer *to, short_place place, const void *src, si
     write_record(head, place, nbytes);
     data = (char *)(head + 1);
     to->run = head;
-    to->has_puts = true;
   }
   to->run_end = place + nbytes;
   to->table.cursor = data + nbytes;
-  memcpy(data, src, nbytes);
+  return data;
 }
 
 static void append_wide(int pid, wide_record put, const void *data, size_t data_bytes) {
   peer *to = reserve(pid, WIDE_OVERHEAD + data_bytes);
   wide_record *head = (wide_record *)record_at(to->table.cursor);
   *head = put;
-  memcpy(head + 1, data, data_bytes);
+  copy_into_table(head + 1, data, data_bytes);
   to->table.cursor = (char *)(head + 1) + data_bytes;
+  to->run = &head->head;
   to->run_end = 0;
-  to->has_puts = true;
 }
 
 /* The queue lies in tables that their senders may refill during the sync. */
@@ -57,7 +55,8 @@ ALWAYS_INLINE void put_in_general(int pid, const void *src, const void *area, si
     append_wide(pid, (wide_record){{slot, LOANED_TRANSFER, 0}, nbytes, offset}, &src, sizeof src);
     add_loan((loan){pid, src, nbytes});
   } else if (is_short(slot, offset, nbytes)) {
-    append_short(reserve(pid, SHORT_OVERHEAD + nbytes), place_of(slot, offset), src, nbytes);
+    peer *to = reserve(pid, SHORT_OVERHEAD + nbytes);
+    copy_into_table(append_short(to, place_of(slot, offset), nbytes), src, nbytes);
   } else {
     append_wide(pid, (wide_record){{slot, WIDE_TRANSFER, 0}, nbytes, offset}, src, nbytes);
   }
@@ -81,7 +80,7 @@ ALWAYS_INLINE bool put_quickly(int pid, const void *src, const void *area, size_
   if (!place) return false;
   peer *to = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&to->table, SHORT_OVERHEAD + nbytes))) return false;
-  append_short(to, place, src, nbytes);
+  memcpy(append_short(to, place, nbytes), src, nbytes);
   return true;
 }
 

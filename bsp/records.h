@@ -1,12 +1,13 @@
 /* What a table holds:
  *
- *   puts and messages, in call order | get requests | get_totals | message_totals | parts byte
+ *   puts and messages, in call order | get requests | their size | message_totals | parts byte
  *
  * The last byte says which of these are there. Each record starts at a multiple of 8. */
 #ifndef BSP_RECORDS_H
 #define BSP_RECORDS_H
 
 #include "bsp/call.h"
+#include "support/copy.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -38,10 +39,6 @@ typedef struct __attribute__((may_alias)) {
   record head;
   uint64_t size, offset;
 } wide_record;
-
-typedef struct {
-  uint64_t request_bytes, reply_bytes;
-} get_totals;
 
 typedef struct {
   uint64_t count, payload_bytes;
@@ -121,19 +118,11 @@ ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t size) {
    : (size) == 16      ? quickly(__VA_ARGS__, 16)                                                  \
                        : (size)-1 < (most) && quickly(__VA_ARGS__, size))
 
-/* A shared table's lines were last used by another core, so fetch them well ahead. */
+/* A shared table's lines come from another core, so fetch them well ahead. */
 enum { PREFETCH_DISTANCE = 1024 };
 
 static inline void prefetch_to_read(const void *cursor) {
   __builtin_prefetch((const char *)cursor + PREFETCH_DISTANCE);
-}
-
-static inline void prefetch_to_write(const void *cursor) {
-#ifdef __x86_64__ /* whose baseline lacks the instruction, though all treat it as a hint */
-  __asm__("prefetchw %c1(%0)" : : "r"(cursor), "i"(PREFETCH_DISTANCE));
-#else
-  __builtin_prefetch((const char *)cursor + PREFETCH_DISTANCE, 1);
-#endif
 }
 
 #endif

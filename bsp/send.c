@@ -3,10 +3,9 @@
 #include "bsp/tables.h"
 #include "support/fail.h"
 
-ALWAYS_INLINE void append_message(peer *to, const void *tag, size_t tag_size, const void *payload,
-                                  size_t nbytes) {
+/* Returns the place for the payload. */
+ALWAYS_INLINE char *append_message(peer *to, const void *tag, size_t tag_size, size_t nbytes) {
   record *head = record_at(to->table.cursor);
-  prefetch_to_write(head);
   message sent = lay_out_message(head, tag_size, nbytes);
   if (nbytes <= MAX_SHORT_SIZE)
     write_record(head, place_of(SHORT_MESSAGE, 0), nbytes);
@@ -17,7 +16,7 @@ ALWAYS_INLINE void append_message(peer *to, const void *tag, size_t tag_size, co
   to->messages.count++;
   to->messages.payload_bytes += nbytes;
   if (tag_size) copy_bytes(sent.tag, tag, tag_size);
-  if (nbytes) memcpy(sent.payload, payload, nbytes);
+  return sent.payload;
 }
 
 static OUT_OF_LINE void send_slowly(int pid, const void *tag, const void *payload, size_t nbytes,
@@ -28,8 +27,9 @@ static OUT_OF_LINE void send_slowly(int pid, const void *tag, const void *payloa
   size_t tag_size = bspi_ctx.tag_size;
   if (tag_size) check_pointer("tag", tag);
   if (nbytes) check_pointer("payload", payload);
-  append_message(reserve(pid, MESSAGE_OVERHEAD + tag_size + nbytes), tag, tag_size, payload,
-                 nbytes);
+  peer *to = reserve(pid, MESSAGE_OVERHEAD + tag_size + nbytes);
+  char *room = append_message(to, tag, tag_size, nbytes);
+  if (nbytes) copy_into_table(room, payload, nbytes);
 }
 
 /* The fast path. False if the message is wrong, rare, or needs the table to grow. */
@@ -39,7 +39,7 @@ ALWAYS_INLINE bool send_quickly(int pid, const void *tag, size_t tag_size, const
     return false;
   peer *to = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&to->table, MESSAGE_OVERHEAD + tag_size + nbytes))) return false;
-  append_message(to, tag, tag_size, payload, nbytes);
+  memcpy(append_message(to, tag, tag_size, nbytes), payload, nbytes);
   return true;
 }
 

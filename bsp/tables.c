@@ -2,7 +2,7 @@
 
 #include "bsp/gets.h"
 
-enum { ENDING_BYTES = sizeof(get_totals) + sizeof(message_totals) + 1 };
+enum { ENDING_BYTES = sizeof(uint64_t) + sizeof(message_totals) + 1 };
 
 static char *append(char *cursor, const void *bytes, size_t nbytes) {
   memcpy(cursor, bytes, nbytes);
@@ -14,11 +14,11 @@ static void post_table(int pid) {
   size_t wish_bytes = bytes_written(&bspi_ctx.peers[pid].wishes);
   peer *to = reserve(pid, sizeof(record) + wish_bytes + ENDING_BYTES);
   char *cursor = to->table.cursor;
-  char parts = to->has_puts ? HAS_PUTS : 0;
+  char parts = to->run ? HAS_PUTS : 0;
   if (wish_bytes) {
     cursor = (char *)record_at(cursor);
-    get_totals totals = bspi_write_requests(&to->wishes, cursor);
-    cursor = append(cursor + totals.request_bytes, &totals, sizeof totals);
+    uint64_t request_bytes = bspi_write_requests(&to->wishes, cursor);
+    cursor = append(cursor + request_bytes, &request_bytes, sizeof request_bytes);
     parts |= HAS_GETS;
   }
   if (to->messages.count) {
@@ -45,6 +45,7 @@ void bspi_reset_tables(void) {
     to->table = to->wishes = (writer){0};
     to->run_end = to->wish_end = 0;
     to->messages = (message_totals){0};
-    to->has_puts = to->is_partner = false;
+    to->run = NULL;
+    to->is_partner = false;
   }
 }

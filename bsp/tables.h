@@ -49,7 +49,7 @@ typedef struct {
   unsigned parts;
   char *end_of_records; /* the puts and messages, which start the table */
   char *requests;
-  get_totals gets;
+  uint64_t request_bytes;
   message_totals messages;
 } table_parts;
 
@@ -65,8 +65,9 @@ static inline table_parts take_apart(const arrival *table) {
     memcpy(&found.messages, end, sizeof found.messages);
   }
   if (found.parts & HAS_GETS) {
-    memcpy(&found.gets, end - sizeof found.gets, sizeof found.gets);
-    end -= sizeof found.gets + found.gets.request_bytes;
+    end -= sizeof found.request_bytes;
+    memcpy(&found.request_bytes, end, sizeof found.request_bytes);
+    end -= found.request_bytes;
   }
   found.requests = found.end_of_records = end;
   return found;

@@ -5,6 +5,7 @@ libbsp_la_SOURCES += \
   mpi_backend/cores.c mpi_backend/cores.h \
   mpi_backend/forked.c mpi_backend/forked.h \
   mpi_backend/host.c mpi_backend/host.h \
+  mpi_backend/huge_pages.c mpi_backend/huge_pages.h \
   mpi_backend/job.c mpi_backend/job.h \
   mpi_backend/lane.c \
   mpi_backend/launcher.c mpi_backend/launcher.h \
@@ -13,6 +14,7 @@ libbsp_la_SOURCES += \
   mpi_backend/pool.c mpi_backend/pool.h \
   mpi_backend/rank_team.c \
   mpi_backend/ranks.c mpi_backend/ranks.h \
+  mpi_backend/staging.c mpi_backend/staging.h \
   mpi_backend/team.c mpi_backend/team.h \
   mpi_backend/views.c mpi_backend/views.h \
   mpi_backend/wait.c mpi_backend/wait.h

@@ -64,8 +64,8 @@ typedef struct {
   size_t capacity;
 } span;
 
-/* The table for `destination`, with room for `needed` bytes. Its first `kept` bytes, written since
- * the last exchange, are still there, though the table may have moved. */
+/* The table for `destination`, to be written from byte `kept` to at least byte `needed`. The bytes
+ * before `kept`, written since the last exchange, stay part of it but are now out of reach. */
 span bspi_table(lane *route, int destination, size_t kept, size_t needed);
 /* Enters the first `size` bytes of that table, at least 1, for the next exchange. */
 void bspi_post(lane *route, int destination, size_t size);

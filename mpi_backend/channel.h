@@ -9,7 +9,7 @@
 #ifndef MPI_BACKEND_CHANNEL_H
 #define MPI_BACKEND_CHANNEL_H
 
-#include "mpi_backend/team.h"
+#include "mpi_backend/staging.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -73,7 +73,9 @@ static inline void open_envelope(lane *route, int seat, envelope *letter) {
     block_reference reference;
     memcpy(&reference, letter->contents, sizeof reference);
     size = reference.size;
-    data = view_block(&members->memory, members->views, seat, reference.number, size);
+    data =
+        view_block(&members->memory, members->views, seat, reference.number, TABLE_OFFSET + size) +
+        TABLE_OFFSET;
   }
   if (size > FIRST_LINE_BYTES) {
     /* Readers look at a table's end first. */

@@ -29,10 +29,16 @@ int bspi_create_host_file(void) {
 /* There are count² envelopes, so they shrink as a host fills. */
 static size_t envelope_bytes(int count) { return count <= 16 ? 640 : count <= 128 ? 384 : 128; }
 
+/* All stages together fit in a core's own cache. */
+static size_t stage_bytes(size_t count) {
+  return round_up(larger(2 << 10, smaller(32 << 10, (256 << 10) / count)), CACHE_LINE);
+}
+
 bool bspi_map_host(host *here) {
   size_t count = (size_t)here->count;
   size_t board_bytes = sizeof(board) + count * sizeof(notice);
   here->envelope_bytes = envelope_bytes(here->count);
+  here->stage_bytes = stage_bytes(count);
   size_t lane_bytes = 2 * count * count * here->envelope_bytes;
   here->mapped = board_bytes + LANE_COUNT * lane_bytes;
   char *base = mmap(NULL, here->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, here->file, 0);

@@ -37,7 +37,7 @@ typedef struct {
   int file;
   board *board; /* NULL where memory cannot be shared */
   size_t mapped;
-  size_t envelope_bytes;
+  size_t envelope_bytes, stage_bytes;
   char *envelopes[LANE_COUNT];
 } host;
 

@@ -18,26 +18,10 @@ void bspi_close_lane(lane *route) {
   const team *members = route->members;
   if (members->between_hosts) members->between_hosts->close(route->transport_state);
   for (int seat = 0; seat < members->here.count; seat++)
-    free(route->pairings[members->here.neighbours[seat].rank].small);
+    free(route->pairings[members->here.neighbours[seat].rank].stage);
   free(route->pairings);
   free(route->posted);
   free(route->delivered.arrivals);
-}
-
-/* A neighbour's table starts in private memory, whose lines no other core takes away, and moves to
- * a shared block when it outgrows an envelope. */
-static span neighbour_table(lane *route, pairing *pair, size_t kept, size_t needed) {
-  team *members = route->members;
-  size_t capacity = envelope_capacity(&members->here);
-  if (needed <= capacity && (!kept || pair->data == pair->small)) {
-    if (!pair->small) pair->small = bspi_allocate(capacity, 1);
-    return (span){pair->small, capacity};
-  }
-  bool moves = kept && pair->data == pair->small;
-  span table =
-      hold_block(&members->memory, &pair->sets[route->set], true, moves ? 0 : kept, needed);
-  if (moves) memcpy(table.base, pair->small, kept);
-  return table;
 }
 
 span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
@@ -47,7 +31,7 @@ span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
   if (destination == members->rank)
     table = hold_block(&members->memory, &pair->sets[route->set], false, kept, needed);
   else if (is_on_channel(members, destination))
-    table = neighbour_table(route, pair, kept, needed);
+    table = bspi_staged_table(route, pair, kept, needed);
   else
     table = hold_block(&members->memory, &pair->sets[0], false, kept, needed);
   pair->data = table.base;
@@ -55,7 +39,12 @@ span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
 }
 
 void bspi_post(lane *route, int destination, size_t size) {
-  route->pairings[destination].size = size;
+  const team *members = route->members;
+  pairing *pair = &route->pairings[destination];
+  bool is_whole = !pair->staged_from && size <= envelope_capacity(&members->here);
+  if (!is_whole && destination != members->rank && is_on_channel(members, destination))
+    bspi_unstage(route, pair, size);
+  pair->size = size;
   route->posted[route->posted_count++] = destination;
 }
 

@@ -1,4 +1,5 @@
 /* Moving bytes between members' own memory: loans, and peeks. */
+#include "mpi_backend/huge_pages.h"
 #include "mpi_backend/ranks.h"
 #include "mpi_backend/team.h"
 #include "support/fail.h"
@@ -11,7 +12,7 @@
 /* Below these, a second copy is cheaper than the loan. */
 enum {
   SMALLEST_OWN_LOAN = NEVER_LOANED_BYTES + 1,
-  SMALLEST_HOST_LOAN = 256 << 10,
+  SMALLEST_HOST_LOAN = HUGE_PAGE_BYTES,
   SMALLEST_MPI_LOAN = 64 << 10
 };
 
@@ -35,12 +36,14 @@ static int piece_at(size_t offset, size_t nbytes) {
 }
 
 void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes) {
-  if (is_remote(members, borrower))
+  if (is_remote(members, borrower)) {
     for (size_t offset = 0; offset < nbytes; offset += LOAN_PIECE_BYTES)
       MPI_Isend((const char *)bytes + offset, piece_at(offset, nbytes), MPI_BYTE, borrower,
                 LOAN_TAG, members->comm, new_request(&members->loans));
-  else if (borrower != members->rank)
+  } else if (borrower != members->rank) {
+    bspi_note_lent_memory(bytes, nbytes);
     members->loans.lent_here++;
+  }
 }
 
 void bspi_borrow(team *members, int lender, const void *remote, void *local, size_t nbytes) {

@@ -11,7 +11,8 @@
 typedef struct {
   char *data;  /* of the table being written or posted */
   size_t size; /* 0 unless posted */
-  char *small; /* holds the table for a neighbour while that fits in an envelope */
+  char *stage; /* for a neighbour; see staging.h */
+  size_t staged_from;
   /* A neighbour reads one set while we fill the other. MPI needs only the first. */
   block *sets[2];
   block *incoming;

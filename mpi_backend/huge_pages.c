@@ -1,0 +1,28 @@
+#include "mpi_backend/huge_pages.h"
+
+#include "support/hash.h"
+#include "support/memory.h"
+
+#include <sys/mman.h>
+
+enum { COLLAPSE = 25 }; /* MADV_COLLAPSE of Linux 6.1, which older kernels refuse */
+enum { HISTORY_BITS = 8, FIRST_COLLAPSE = 4 };
+
+static struct {
+  uintptr_t start;
+  uint64_t loans;
+} history[1 << HISTORY_BITS];
+
+void bspi_note_lent_memory(const void *bytes, size_t nbytes) {
+  uintptr_t start = round_up((uintptr_t)bytes, HUGE_PAGE_BYTES);
+  uintptr_t end = ((uintptr_t)bytes + nbytes) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+  if (start >= end) return;
+  size_t index = hash_word(0, start) >> (64 - HISTORY_BITS);
+  uint64_t loans = history[index].start == start ? history[index].loans + 1 : 1;
+  history[index].start = start;
+  history[index].loans = loans;
+  /* The move costs as much as a few loans. It is repeated ever more rarely, in case the memory has
+   * been freed and allocated anew. */
+  if (loans >= FIRST_COLLAPSE && !(loans & (loans - 1)))
+    madvise((void *)start, end - start, COLLAPSE);
+}
