@@ -1,5 +1,6 @@
 #include "bsp/globals/graph.h"
 
+#include "support/hash.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -45,8 +46,13 @@ const loaded_file *bspi_graph_object(const pointer_graph *graph, const void *add
   return bsearch(address, graph->objects, graph->nobjects, sizeof(loaded_file), span_search);
 }
 
+static address_range block_around(const pointer_graph *graph, const char *address) {
+  return bspi_graph_object(graph, address) ? (address_range){0}
+                                           : bspi_heap_block(graph->heap, address);
+}
+
 graph_node *bspi_graph_block(pointer_graph *graph, const char *address) {
-  address_range block = bspi_heap_block(graph->heap, address);
+  address_range block = block_around(graph, address);
   size_t index = block.start ? *bspi_lookup(&graph->block_at, block.start, 0) : 0;
   return index ? &graph->nodes[index - 1] : NULL;
 }
@@ -102,7 +108,7 @@ static void view_block(pointer_graph *graph, typed_view view) {
 static void follow(pointer_graph *graph, typed_view view) {
   const graph_node *variable =
       bsearch(view.address, graph->nodes, graph->nstatics, sizeof(graph_node), span_search);
-  address_range block = variable ? variable->span : bspi_heap_block(graph->heap, view.address);
+  address_range block = variable ? variable->span : block_around(graph, view.address);
   if (!span_holds(block, view.address)) return;
   if (variable) {
     view.node = (size_t)(variable - graph->nodes);
@@ -116,7 +122,8 @@ static void follow(pointer_graph *graph, typed_view view) {
   if (view.type && view.type->polymorphic)
     view.type = room(graph, view) >= WORD ? dynamic_type(graph, &view.address) : NULL;
   if (!view.type || !room(graph, view) ||
-      !first_time(graph, view.address, mix((uintptr_t)view.type, 0) ^ (uintptr_t)view.node_value))
+      !first_time(graph, view.address,
+                  hash_word((uintptr_t)view.type, 0) ^ (uintptr_t)view.node_value))
     return;
   if (variable) {
     queue(graph, view); /* a pool of bytes may hold structs */
@@ -132,8 +139,9 @@ static void visit(pointer_graph *graph, typed_view view) {
   typed_view part = view;
   if (type->kind == TYPE_POINTER) {
     part.address = pointer_at(view.address);
+    /* The end of a large block may be the end of its mapping. */
     if (!bspi_heap_readable(graph->heap, part.address) &&
-        !bspi_heap_block(graph->heap, part.address).start)
+        !bspi_heap_readable(graph->heap, as_address((uintptr_t)part.address - 1)))
       return;
     add_slot(graph, view.node, view.address);
     part.type = bspi_pointee(type);
@@ -210,8 +218,7 @@ static void declare_arguments(pointer_graph *graph, char **arguments) {
   for (int list = 0; arguments && list < 2; list++) {
     char **first = arguments;
     for (; *arguments; arguments++)
-      if (bspi_heap_readable(graph->heap, *arguments) && !bspi_graph_object(graph, *arguments) &&
-          !bspi_heap_block(graph->heap, *arguments).start)
+      if (bspi_heap_readable(graph->heap, *arguments))
         bspi_heap_declare(graph->heap, (address_range){*arguments, strlen(*arguments) + 1});
     arguments++;
     bspi_heap_declare(graph->heap,

@@ -6,6 +6,7 @@
 #include "support/fail.h"
 #include "support/memory.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@
 extern const char *__asan_locate_address(const void *address, char *name, size_t name_size,
                                          char **start, size_t *size) __attribute__((weak));
 extern int __sanitizer_get_ownership(const void *block) __attribute__((weak));
+extern size_t __asan_get_alloc_stack(const void *block, void **trace, size_t size, int *thread)
+    __attribute__((weak));
 extern void *__libc_stack_end;
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -104,7 +107,7 @@ static void add_mapping(heap_census *heap, size_t *capacity, char *line) {
   bool private_memory = strncmp(field, " rw-p", 5) == 0 && !strchr(field, '/');
   memory_mapping *last = heap->nmappings ? &heap->mappings[heap->nmappings - 1] : NULL;
 
-  if (strstr(field, "[stack]")) {
+  if (span_holds(mapping.span, __libc_stack_end)) {
     heap->stack = (address_range){mapping.span.start, (uintptr_t)__libc_stack_end - start};
   } else if (private_memory && !strstr(field, "[heap]")) {
     mapping.unsearched = true;
@@ -139,6 +142,7 @@ static char *start_of_heap(void) {
 }
 
 static memory_mapping *mapping_of(const heap_census *heap, const char *address) {
+  if (!address) return NULL;
   return bsearch(address, heap->mappings, heap->nmappings, sizeof(memory_mapping), span_search);
 }
 
@@ -184,10 +188,14 @@ static address_range sanitizer_block(const char *address) {
 }
 
 address_range bspi_heap_block(heap_census *heap, const char *address) {
-  for (size_t i = 0; i < heap->declared.count; i++)
-    if (span_holds(heap->declared.spans[i], address)) return heap->declared.spans[i];
   memory_mapping *mapping = mapping_of(heap, address);
+  if (!mapping && address) mapping = mapping_of(heap, address - 1);
   if (!mapping) return (address_range){0};
+  if (span_holds(mapping->span, __libc_stack_end)) {
+    for (size_t i = 0; i < heap->declared.count; i++)
+      if (span_holds(heap->declared.spans[i], address)) return heap->declared.spans[i];
+    return (address_range){0};
+  }
   if (__asan_locate_address) return sanitizer_block(address);
 
   const address_range *block = search(&heap->small, address);
@@ -203,4 +211,16 @@ bool bspi_heap_readable(const heap_census *heap, const char *address) {
 address_range bspi_stack_above(const heap_census *heap, char *address) {
   if (!span_holds(heap->stack, address)) return (address_range){0};
   return (address_range){address, (size_t)(span_end(heap->stack) - address)};
+}
+
+const char *bspi_heap_allocator(const char *block) {
+  void *caller = NULL;
+  int thread = 0;
+  Dl_info about;
+  if (!__asan_get_alloc_stack || !__sanitizer_get_ownership(block) ||
+      !__asan_get_alloc_stack(block, &caller, 1, &thread) || !dladdr(caller, &about) ||
+      !about.dli_sname)
+    return NULL;
+  bool is_new = strcmp(about.dli_sname, "_Znwm") == 0 || strcmp(about.dli_sname, "_Znam") == 0;
+  return is_new ? about.dli_saddr : NULL;
 }

@@ -11,11 +11,15 @@ typedef struct heap_census heap_census;
 heap_census *bspi_heap_census(void);
 void bspi_heap_free(heap_census *heap);
 
-/* Makes `block`, which malloc did not give, known as one. */
+/* Makes a part of the main thread's stack known as a block. */
 void bspi_heap_declare(heap_census *heap, address_range block);
 
 /* The block that `address` lies in or just behind; its start is NULL if none is known. */
 address_range bspi_heap_block(heap_census *heap, const char *address);
+
+/* The address of operator new or new[], if that gave the block and AddressSanitizer will insist on
+ * the matching delete; otherwise NULL. */
+const char *bspi_heap_allocator(const char *block);
 
 /* Whether `address` can be read. A word for which this is false is not a live pointer. */
 bool bspi_heap_readable(const heap_census *heap, const char *address);

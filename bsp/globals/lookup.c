@@ -1,5 +1,6 @@
 #include "bsp/globals/lookup.h"
 
+#include "support/hash.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ typedef struct lookup_entry {
 } lookup_entry;
 
 static lookup_entry *probe(const lookup_table *table, const void *first, uintptr_t second) {
-  for (size_t at = mix(mix(0, (uintptr_t)first), second);; at++) {
+  for (size_t at = hash_word(hash_word(0, (uintptr_t)first), second);; at++) {
     lookup_entry *entry = &table->entries[at & (table->capacity - 1)];
     if (!entry->first || (entry->first == first && entry->second == second)) return entry;
   }

@@ -14,9 +14,4 @@ typedef struct {
 size_t *bspi_lookup(lookup_table *table, const void *first, uintptr_t second);
 void bspi_lookup_clear(lookup_table *table);
 
-static inline uint64_t mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-  return hash ^ (hash >> 32);
-}
-
 #endif

@@ -4,6 +4,7 @@
 #include "bsp/globals/graph.h"
 #include "bsp/globals/parcel.h"
 #include "support/fail.h"
+#include "support/hash.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -65,7 +66,11 @@ static parcel_place place_in_block(pack_state *packer, const graph_node *block,
     uintptr_t start = (uintptr_t)block->span.start;
     parcel_place alignment = {
         .offset = smaller(start & -start, block->span.size < 256 ? CACHE_LINE : STRETCH)};
-    write_record(packer, (parcel_record){RECORD_BLOCK, alignment, block->span.size}, NULL);
+    parcel_record record = {RECORD_BLOCK, alignment, block->span.size};
+    const char *allocator = bspi_heap_allocator(block->span.start);
+    if (allocator)
+      record = (parcel_record){RECORD_NEW, place_in_file(packer, allocator), record.size};
+    write_record(packer, record, NULL);
     packer->marks[index].base = ++packer->nbases;
     packer->unwritten[packer->nunwritten++] = index;
   }
@@ -85,8 +90,8 @@ static void write_bytes(pack_state *packer, parcel_place place, address_range sp
 static size_t hash_of(address_range span) {
   uint64_t hash = span.size;
   size_t done = 0;
-  for (; done + WORD <= span.size; done += WORD) hash = mix(hash, word_at(span.start + done));
-  for (; done < span.size; done++) hash = mix(hash, (unsigned char)span.start[done]);
+  for (; done + WORD <= span.size; done += WORD) hash = hash_word(hash, word_at(span.start + done));
+  for (; done < span.size; done++) hash = hash_word(hash, (unsigned char)span.start[done]);
   return hash | 1;
 }
 

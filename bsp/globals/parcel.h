@@ -13,6 +13,7 @@ typedef struct {
 typedef enum {
   RECORD_FILE,    /* a base: the loaded file whose name follows */
   RECORD_BLOCK,   /* a base: `size` new bytes, aligned to `place.offset` */
+  RECORD_NEW,     /* a base: `size` bytes from the operator new at `place` */
   RECORD_TRAP,    /* a base: memory that cannot be read, for the variable whose name follows */
   RECORD_BYTES,   /* for `place`; they follow */
   RECORD_ZEROS,   /* `size` of them for `place` */

@@ -44,18 +44,36 @@ const type_layout *bspi_type_of(Dwarf_Die *die) {
   return follow(die, DW_AT_type, &type) ? convert(&type) : &unknown;
 }
 
+/* Compilers spell template arguments in their own ways, but the mangled name of a method starts
+ * with that of its class. */
+static bool has_methods_of(Dwarf_Die *record, const char *mangled) {
+  bool nested = *mangled == 'N';
+  Dwarf_Attribute attribute;
+  Dwarf_Die die;
+  FOR_EACH_CHILD(die, record) {
+    const char *method = dwarf_formstring(dwarf_attr(&die, DW_AT_linkage_name, &attribute));
+    if (method && starts_with(method, "_ZN") &&
+        strncmp(method + 3 + (method[3] == 'K'), mangled + nested,
+                strlen(mangled + nested) - nested) == 0)
+      return true;
+  }
+  return false;
+}
+
 /* Looks in `scope` for the definition of a record with a name such as "outer::Inner<int>". */
-static bool find_in(Dwarf_Die *scope, const char *name, Dwarf_Die *result) {
+static bool find_in(Dwarf_Die *scope, const char *name, const char *mangled, Dwarf_Die *result) {
   Dwarf_Die die;
   FOR_EACH_CHILD(die, scope) {
     int tag = dwarf_tag(&die);
     if (!is_record(tag) && tag != DW_TAG_namespace) continue;
     const char *own = name_of(&die);
     if (!*own) own = "(anonymous namespace)";
-    if (!starts_with(name, own)) continue;
-    const char *rest = name + strlen(own);
-    if (starts_with(rest, "::") && find_in(&die, rest + 2, result)) return true;
-    if (!*rest && is_record(tag) && !dwarf_hasattr(&die, DW_AT_declaration)) {
+    size_t stem = strcspn(own, "<");
+    if (strncmp(name, own, stem) != 0) continue;
+    const char *rest = starts_with(name, own) ? name + strlen(own) : "?";
+    if (starts_with(rest, "::") && find_in(&die, rest + 2, mangled, result)) return true;
+    if (!is_record(tag) || dwarf_hasattr(&die, DW_AT_declaration)) continue;
+    if (!*rest || (mangled && own[stem] && has_methods_of(&die, mangled))) {
       *result = die;
       return true;
     }
@@ -64,7 +82,7 @@ static bool find_in(Dwarf_Die *scope, const char *name, Dwarf_Die *result) {
 }
 
 /* Files may use one name for different types; those that differ in size give it away. */
-static const type_layout *record_named(const char *name) {
+static const type_layout *record_named(const char *name, const char *mangled) {
   const type_layout *found = NULL;
   size_t nmodules = 0;
   bspi_modules(&nmodules);
@@ -72,7 +90,7 @@ static const type_layout *record_named(const char *name) {
     Dwarf *dwarf = bspi_dwarf_of(m);
     Dwarf_Die top, die;
     for (Dwarf_CU *cu = NULL; dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &top, NULL);) {
-      if (!find_in(&top, name, &die)) continue;
+      if (!find_in(&top, name, mangled, &die)) continue;
       if (found && found->size != (size_t)dwarf_bytesize(&die)) return NULL;
       if (!found) found = convert(&die);
     }
@@ -87,7 +105,7 @@ const type_layout *bspi_class_named(const char *mangled) {
   /* A star marks a class that is local to its file. */
   char *name =
       __cxa_demangle ? __cxa_demangle(mangled + (*mangled == '*'), NULL, NULL, &status) : NULL;
-  const type_layout *type = name ? record_named(name) : NULL;
+  const type_layout *type = name ? record_named(name, mangled) : NULL;
   free(name);
   *bspi_lookup(&classes, mangled, 0) = type ? (uintptr_t)type : 1;
   return type;
@@ -179,7 +197,7 @@ static const type_layout *convert_new(Dwarf_Die *die) {
   if (follow(die, DW_AT_signature, &other)) return convert(&other);
   if (is_record(tag) && dwarf_hasattr(die, DW_AT_declaration)) {
     if (strcmp(name_of(die), "BSP_program") == 0) return &bsp_program;
-    const type_layout *definition = record_named(name_of(die));
+    const type_layout *definition = record_named(name_of(die), NULL);
     return definition ? definition : &unknown;
   }
   bool alias = tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||

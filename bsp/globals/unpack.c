@@ -2,6 +2,7 @@
 #include "bsp/globals/globals.h"
 #include "bsp/globals/heap.h"
 #include "bsp/globals/parcel.h"
+#include "support/hash.h"
 #include "support/memory.h"
 
 #include <malloc.h>
@@ -80,7 +81,7 @@ static place_base file_base(const char *name) {
   return base;
 }
 
-static uintptr_t seal_of(address_range block) { return mix(1, (uintptr_t)block.start); }
+static uintptr_t seal_of(address_range block) { return hash_word(1, (uintptr_t)block.start); }
 
 /* The program may free a block, so it comes from malloc. A seal in its last word says later that
  * it is still ours. */
@@ -135,6 +136,13 @@ static void add_pointer(unpack_state *unpacker, parcel_record record, const char
   unpacker->pointers[unpacker->npointers++] = pointer;
 }
 
+static address_range block_from_new(const unpack_state *unpacker, parcel_record record) {
+  const char *code = address_of(unpacker, record.place);
+  char *(*allocate)(size_t) = NULL;
+  memcpy((void *)&allocate, (const void *)&code, sizeof code);
+  return (address_range){allocate(record.size), record.size};
+}
+
 /* Only reading zeros leaves the pages of a huge unused array without memory. */
 static void clear(char *bytes, size_t size) {
   if (bytes[0] || memcmp(bytes, bytes + 1, size - 1) != 0) memset(bytes, 0, size);
@@ -168,6 +176,9 @@ static size_t apply(unpack_state *unpacker, parcel_record record, const char *pa
   case RECORD_POINTER_IF_NULL: add_pointer(unpacker, record, payload); break;
   case RECORD_ZEROS: clear(overwrite(unpacker, record), record.size); return 0;
   case RECORD_REPLACES_ALL: free_earlier_blocks(); return 0;
+  case RECORD_NEW:
+    add_base(unpacker, (place_base){block_from_new(unpacker, record), false});
+    return 0;
   case RECORD_BLOCK:
     add_base(unpacker, (place_base){new_block(record.size, record.place.offset), false});
     return 0;

@@ -14,13 +14,15 @@ typedef struct {
   Dwarf *dwarf;
   variable_list found;
   size_t capacity;
-  bool listed;
+  bool listed, has_bodies;
 } module_file;
 
 typedef struct {
   char *address;
   Dwarf_Die die;
-  bool whole; /* else the optimiser has split or shrunk the variable */
+  /* Clang's optimiser splits variables, shrinks them, and puts a pointer's block in its place. */
+  enum { WHOLE, PIECE, SHRUNK, POINTEE } form;
+  size_t offset; /* of a piece */
 } variable_definition;
 
 typedef struct {
@@ -68,8 +70,10 @@ static void read_symbols(module_file *file) {
       address_range span = {as_address(file->module->bias + symbol.st_value), symbol.st_size};
       const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
       if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && span.size && name &&
-          bspi_module_owns(file->module, span.start))
+          bspi_module_owns(file->module, span.start)) {
         add_variable(file, (global_variable){.span = span, .name = name});
+        if (strstr(name, ".body")) file->has_bodies = true;
+      }
     }
   }
 }
@@ -100,15 +104,37 @@ static void pair_guards(variable_list *found) {
   }
 }
 
+static void define(compilation_unit *unit, variable_definition definition) {
+  unit->definitions =
+      bspi_extend(unit->definitions, &unit->capacity, unit->count + 1, sizeof definition);
+  unit->definitions[unit->count++] = definition;
+}
+
+/* A block in its pointer's place is called pointer.body, or function.pointer.body. */
+static void find_body(const module_file *file, compilation_unit *unit, Dwarf_Die *die) {
+  Dwarf_Attribute linkage;
+  const char *name = dwarf_formstring(dwarf_attr(die, DW_AT_linkage_name, &linkage));
+  if (!name) name = name_of(die);
+  for (size_t i = 0; *name && i < file->found.count; i++) {
+    const global_variable *symbol = &file->found.variables[i];
+    const char *suffix = symbol->name ? strstr(symbol->name, ".body") : NULL, *stem = suffix;
+    while (stem && stem > symbol->name && stem[-1] != '.') stem--;
+    if (stem && (size_t)(suffix - stem) == strlen(name) && strncmp(stem, name, strlen(name)) == 0)
+      define(unit, (variable_definition){symbol->span.start, *die, POINTEE, 0});
+  }
+}
+
 static void add_definition(const module_file *file, compilation_unit *unit, Dwarf_Die *die) {
   Dwarf_Attribute location, indexed;
   Dwarf_Op *operations = NULL;
-  size_t count = 0;
+  size_t count = 0, offset = 0;
+  if (file->has_bodies) find_body(file, unit, die);
   if (!dwarf_attr(die, DW_AT_location, &location) ||
       dwarf_getlocation(&location, &operations, &count) != 0)
     return;
   for (size_t i = 0; i < count; i++) {
     Dwarf_Addr address = operations[i].number;
+    if (operations[i].atom == DW_OP_piece) offset += operations[i].number;
     if (operations[i].atom == DW_OP_addrx || operations[i].atom == DW_OP_GNU_addr_index) {
       if (dwarf_getlocation_attr(&location, &operations[i], &indexed) != 0 ||
           dwarf_formaddr(&indexed, &address) != 0)
@@ -116,11 +142,13 @@ static void add_definition(const module_file *file, compilation_unit *unit, Dwar
     } else if (operations[i].atom != DW_OP_addr) {
       continue;
     }
-    if (i + 1 < count && operations[i + 1].atom == DW_OP_stack_value) continue; /* a constant */
-    unit->definitions = bspi_extend(unit->definitions, &unit->capacity, unit->count + 1,
-                                    sizeof(variable_definition));
-    unit->definitions[unit->count++] =
-        (variable_definition){as_address(file->module->bias + address), *die, count == 1};
+    unsigned next = i + 1 < count ? operations[i + 1].atom : 0;
+    if (next == DW_OP_stack_value) continue; /* a constant */
+    define(unit, (variable_definition){as_address(file->module->bias + address), *die,
+                                       !next                 ? WHOLE
+                                       : next == DW_OP_piece ? PIECE
+                                                             : SHRUNK,
+                                       offset});
   }
 }
 
@@ -141,6 +169,28 @@ static void find_definitions(const module_file *file, compilation_unit *unit, Dw
   }
 }
 
+static const type_layout *part_of(const type_layout *type, size_t offset, size_t size) {
+  if (type->plain) return type->size == size ? type : &opaque;
+  if (!offset && type->size == size) return type;
+  if (type->kind == TYPE_ARRAY) return part_of(type->element, offset % type->element->size, size);
+  for (const member_layout *member = type->members;
+       member && member < type->members + type->nmembers; member++) {
+    if (offset < member->offset || offset + size > member->offset + member->type->size) continue;
+    const type_layout *part = part_of(member->type, offset - member->offset, size);
+    if (part != &opaque && !part->plain) return part; /* of a union, the member with pointers */
+  }
+  return &opaque;
+}
+
+static const type_layout *array_behind(const type_layout *pointer) {
+  const type_layout *element = pointer->kind == TYPE_POINTER ? bspi_pointee(pointer) : NULL;
+  if (!element) return &opaque;
+  type_layout *array = bspi_allocate(1, sizeof *array);
+  *array =
+      (type_layout){TYPE_ARRAY, .plain = element->plain, .open_ended = true, .element = element};
+  return array;
+}
+
 static void describe(variable_list *found, variable_definition *definition, bool runtime) {
   if (!found->count) return;
   global_variable *variable = bsearch(definition->address, found->variables, found->count,
@@ -150,7 +200,9 @@ static void describe(variable_list *found, variable_definition *definition, bool
     variable->name = NULL;
     return;
   }
-  const type_layout *type = definition->whole ? bspi_type_of(&definition->die) : &opaque;
+  const type_layout *type = definition->form == SHRUNK ? &opaque : bspi_type_of(&definition->die);
+  if (definition->form == PIECE) type = part_of(type, definition->offset, variable->span.size);
+  if (definition->form == POINTEE) type = array_behind(type);
   bool fits = definition->address == variable->span.start && type->size <= variable->span.size;
   variable->type = fits ? type : &opaque;
   if (*name_of(&definition->die)) variable->name = name_of(&definition->die);
@@ -195,6 +247,8 @@ const variable_list *bspi_variables_of(size_t module) {
   size_t kept = 0;
   for (size_t i = 0; i < found->count; i++) {
     global_variable variable = found->variables[i];
+    /* Clang's note that a block in its pointer's place has been allocated. */
+    if (variable.name && !variable.type && strstr(variable.name, ".init")) variable.type = &opaque;
     if (variable.name && (variable.type || !reserved(variable.name)))
       found->variables[kept++] = variable;
   }

@@ -4,6 +4,7 @@
 #include <bsp.h>
 #include <deque>
 #include <forward_list>
+#include <fstream>
 #include <functional>
 #include <list>
 #include <map>
@@ -49,6 +50,8 @@ std::shared_ptr<std::string> shared;
 std::function<int(int)> function;
 Settings settings;
 std::string *array;
+std::ofstream stream;
+std::unique_ptr<FILE, int (*)(FILE *)> closedAtExit(nullptr, fclose);
 // NOLINTEND(cert-err58-cpp)
 
 std::vector<int> &singleton() {
@@ -115,6 +118,8 @@ void spmd() {
 int main(int argc, char **argv) {
   bsp_init(spmd, argc, argv);
   fill();
+  closedAtExit.reset(tmpfile());
+  if (argc > 1) stream.open(argv[1]);
   spmd();
   spmd();
   delete[] array;

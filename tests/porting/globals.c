@@ -42,7 +42,8 @@ static double *into_huge, **matrix, *large, *aligned;
 static long *begin, *middle, *end;
 static int *filled_late, *released;
 static void *untyped, *not_an_address;
-static struct link *ring, *pooled;
+static struct link *ring;
+struct link *pooled; /* external, or an optimiser drops the one thing that gives the pool a type */
 static _Alignas(struct link) char pool[2 * sizeof(struct link)];
 static struct tail *tail;
 static FILE *output, *only_for_zero;

@@ -34,6 +34,8 @@ compile bspcxx -O1 -o "$program" "$here/containers.cpp"
 run auto 2 "$program"
 check 'C++ containers' printed $'ok\nok\nok\nok'
 check '... without a warning' test ! -s "$err"
+run auto 2 "$program" "$scratch/log"
+check "a changed variable of a library's type is named" said "'stream'" 'keep their own'
 
 compile bspcc -o "$program" "$here/not_carried.c"
 run auto 2 "$program" own
