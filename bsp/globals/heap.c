@@ -13,14 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 extern const char *__asan_locate_address(const void *address, char *name, size_t name_size,
                                          char **start, size_t *size) __attribute__((weak));
 extern int __sanitizer_get_ownership(const void *block) __attribute__((weak));
 extern size_t __asan_get_alloc_stack(const void *block, void **trace, size_t size, int *thread)
     __attribute__((weak));
 extern void *__libc_stack_end;
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 enum { HEADER = 2 * WORD, PREVIOUS_IN_USE = 1, MAPPED = 2, FLAGS = 7 };
 

@@ -77,10 +77,14 @@ static parcel_place place_in_block(pack_state *packer, const graph_node *block,
   return (parcel_place){packer->marks[index].base - 1, (size_t)(address - block->span.start)};
 }
 
-static void write_bytes(pack_state *packer, parcel_place place, address_range span) {
+/* Leaves out what is as in `shared`, if that is given. */
+static void write_bytes(pack_state *packer, parcel_place place, address_range span,
+                        const static_snapshot *shared) {
   static const char zeros[STRETCH];
   for (size_t done = 0; done < span.size; done += STRETCH, place.offset += STRETCH) {
     size_t size = smaller(STRETCH, span.size - done);
+    if (shared && !bspi_snapshot_differs(shared, (address_range){span.start + done, size}))
+      continue;
     bool zero = memcmp(span.start + done, zeros, size) == 0;
     write_record(packer, (parcel_record){zero ? RECORD_ZEROS : RECORD_BYTES, place, size},
                  zero ? NULL : span.start + done);
@@ -138,7 +142,9 @@ static void write_node(pack_state *packer, const graph_node *node, parcel_place 
     }
     write_record(packer, record, &target);
   }
-  write_bytes(packer, place, node->span);
+  bool large_array = is_static && !node->nslots && node->span.size > STRETCH;
+  write_bytes(packer, place, node->span,
+              large_array && !packer->everything ? packer->program->baseline.statics : NULL);
 }
 
 static node_mark *group_of(node_mark *marks, size_t node) {

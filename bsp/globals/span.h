@@ -19,9 +19,7 @@ static inline bool span_holds(address_range span, const void *address) {
   return (uintptr_t)address - (uintptr_t)span.start < span.size;
 }
 
-static inline char *as_address(uintptr_t word) {
-  return (char *)word; /* NOLINT(performance-no-int-to-ptr) */
-}
+static inline char *as_address(uintptr_t word) { return (char *)word; }
 
 /* Also reads the padding that AddressSanitizer puts between variables, as memcpy may not. */
 __attribute__((no_sanitize("address"))) static inline uintptr_t word_at(const void *address) {

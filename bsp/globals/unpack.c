@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 extern void __lsan_ignore_object(const void *block) __attribute__((weak));
 
 /* free keeps smaller blocks in caches, where they still look allocated. */

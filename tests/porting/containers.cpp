@@ -34,7 +34,6 @@ struct Settings {
 };
 int Settings::shared;
 
-// NOLINTBEGIN(cert-err58-cpp): objects with constructors are what is tested.
 std::vector<double> sizedEarly(4);
 std::vector<std::vector<int>> rows;
 std::vector<std::string> words;
@@ -52,7 +51,6 @@ Settings settings;
 std::string *array;
 std::ofstream stream;
 std::unique_ptr<FILE, int (*)(FILE *)> closedAtExit(nullptr, fclose);
-// NOLINTEND(cert-err58-cpp)
 
 std::vector<int> &singleton() {
   static std::vector<int> instance(1, 1);

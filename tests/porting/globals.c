@@ -1,5 +1,5 @@
 /* Sets globals of many shapes in main, and checks them on every process, in several sections. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE
 #include "expect.h"
 
 #include <bsp.h>
@@ -77,7 +77,7 @@ static void set_statics(char **argv) {
   function = twice;
   library_function = puts;
   into_huge = &huge[1 << 17];
-  not_an_address = (void *)16; /* NOLINT(performance-no-int-to-ptr) */
+  not_an_address = (void *)16;
   output = stdout;
   only_for_zero = tmpfile();
 }

@@ -1,8 +1,7 @@
 /* Prompts for numbers and adds them up. The first argument says where: "before" bsp_init, "after"
  * it or "inside" the section; "raw" is before it with read(2); "quit" and "fail" leave before it.
  */
-#define _POSIX_C_SOURCE                                                                            \
-  200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _POSIX_C_SOURCE 200809L
 #include "expect.h"
 
 #include <bsp.h>

@@ -1,6 +1,6 @@
 /* typist terminal|pipe PROMPT ANSWER COMMAND...: runs the command, types the answer only once the
  * prompt has shown, and prints all that the command printed. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE
 #include <pty.h>
 #include <stdbool.h>
 #include <stdio.h>
