@@ -15,10 +15,16 @@ typedef struct {
   size_t parcel_bytes;
 } sent_order;
 
+/* The ranks of an MPI program get only what has changed, so none may miss a parcel. */
+static bool gets_globals(int rank, int nprocs) {
+  return rank < nprocs || (nprocs && bspi_job_has_own_mpi());
+}
+
 void bspi_give_order(order given) {
   sent_order sent = {given.nprocs, bspi_code_place((const void *)(uintptr_t)given.spmd), 0};
-  void *parcel =
-      given.nprocs > 1 && bspi_settings.globals ? bspi_globals_pack(&sent.parcel_bytes) : NULL;
+  void *parcel = gets_globals(1, given.nprocs) && bspi_settings.globals
+                     ? bspi_globals_pack(&sent.parcel_bytes)
+                     : NULL;
   bspi_job_broadcast(&sent, sizeof sent);
   bspi_job_broadcast(parcel, sent.parcel_bytes);
   free(parcel);
@@ -30,7 +36,7 @@ order bspi_await_order(void) {
   void *parcel = bspi_allocate(sent.parcel_bytes, 1);
   bspi_job_broadcast(parcel, sent.parcel_bytes);
   order given = {(int)sent.nprocs, (spmd_function *)(uintptr_t)bspi_code_address(sent.spmd)};
-  if (bspi_job_rank() < given.nprocs) {
+  if (gets_globals(bspi_job_rank(), given.nprocs)) {
     if (sent.spmd && !given.spmd)
       bspi_fail("the SPMD function lies in a library that only process 0 has loaded. Load it "
                 "before the first bsp_init.");

@@ -8,13 +8,18 @@ static struct {
   int rank, size_of_problem;
   MPI_Comm alone;
 } state;
-static int *own_data, from_first_section;
+static int *own_data, from_first_section, set_once;
+
+static void alone(void) {
+  bsp_begin(1);
+  bsp_end();
+}
 
 static void spmd(void) {
   bsp_begin(bsp_nprocs());
   int size = 0;
   MPI_Comm_size(state.alone, &size);
-  EXPECT(size == 1 && state.rank == bsp_pid() && *own_data == bsp_pid());
+  EXPECT(set_once && size == 1 && state.rank == bsp_pid() && *own_data == bsp_pid());
   EXPECT(state.size_of_problem == (from_first_section ? 200 : 100));
   EXPECT(!from_first_section || from_first_section == 1 + bsp_pid());
   from_first_section = 1 + bsp_pid();
@@ -29,6 +34,9 @@ int main(int argc, char **argv) {
   own_data = malloc(sizeof *own_data);
   if (own_data) *own_data = state.rank;
   printf("rank %d\n", state.rank);
+  bsp_init(alone, argc, argv);
+  set_once = 1;
+  alone();
   bsp_init(spmd, argc, argv);
   MPI_Comm_free(&state.alone);
   state.alone = MPI_COMM_SELF;
