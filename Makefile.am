@@ -6,6 +6,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra
 bin_PROGRAMS =
 bin_SCRIPTS =
 noinst_PROGRAMS =
+noinst_LTLIBRARIES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
@@ -25,6 +26,7 @@ include mpi_backend/Makefile.inc
 include bsp/Makefile.inc
 include bsp/globals/Makefile.inc
 include tools/Makefile.inc
+include tools/page/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include tests/Makefile.inc

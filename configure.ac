@@ -23,6 +23,7 @@ SUPERSTEP_OPTIONAL([hwloc], [HWLOC], [hwloc >= 2], [libhwloc-dev], [binding to c
 SUPERSTEP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [libdw-dev],
                    [source lines and carried globals])
 SUPERSTEP_OPTIONAL([check], [CHECK], [check], [check], [make check])
+SUPERSTEP_PAGES
 SUPERSTEP_TOOLS
 
 AC_CONFIG_FILES([Makefile])
