@@ -11,6 +11,7 @@ libbsp_la_SOURCES += \
   bsp/direct_get.c \
   bsp/gets.c bsp/gets.h \
   bsp/lines.c bsp/lines.h \
+  bsp/machine.c bsp/machine.h \
   bsp/orders.c bsp/orders.h \
   bsp/output.c bsp/output.h \
   bsp/prologue.c bsp/prologue.h \

@@ -4,6 +4,7 @@
 #include "bsp/context.h"
 #include "bsp/crash.h"
 #include "bsp/globals/globals.h"
+#include "bsp/machine.h"
 #include "bsp/output.h"
 #include "bsp/sync.h"
 #include "config.h"
@@ -26,6 +27,7 @@ static void describe(const team *members) {
 
 void bspi_open_section(team *members) {
   bspi_open_context(members);
+  bspi_note_machine(members);
   bspi_watch_for_crashes();
   if (bspi_settings.verbose && bspi_ctx.pid == 0) describe(members);
   bspi_start_clocks();

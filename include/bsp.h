@@ -78,6 +78,12 @@ BSPX_CALL ptrdiff_t bsp_hpmove(void **tag, void **payload);
 /* Oxford */
 BSPX_CALL double bsp_dtime(void);
 BSPX_CALL double bsp_cputime(void);
+/* From what `bspprobe --save` measured. A transfer of n words of 32 bits costs
+ * (n + bsp_nhalf()) bsp_g() flops. */
+BSPX_CALL double bsp_s(void); /* flop/s */
+BSPX_CALL double bsp_l(void); /* flops */
+BSPX_CALL double bsp_g(void); /* flops a word */
+BSPX_CALL int bsp_nhalf(void);
 #define bsp_pushregister bsp_push_reg
 #define bsp_popregister bsp_pop_reg
 #define bsp_set_tag_size bsp_set_tagsize

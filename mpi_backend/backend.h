@@ -46,6 +46,9 @@ void bspi_team_close(team *members);
 
 int bspi_team_size(const team *members);
 int bspi_team_rank(const team *members);
+int bspi_team_hosts(const team *members);
+/* Whether some machine has more members than cores for them. */
+bool bspi_team_is_crowded(const team *members);
 void bspi_team_describe(const team *members, FILE *stream);
 
 /* ---- Tables, one for each destination, and their exchange. ---- */

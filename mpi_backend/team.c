@@ -40,6 +40,10 @@ int bspi_team_size(const team *members) { return members->size; }
 
 int bspi_team_rank(const team *members) { return members->rank; }
 
+int bspi_team_hosts(const team *members) { return members->host_count; }
+
+bool bspi_team_is_crowded(const team *members) { return members->crowded; }
+
 lane *bspi_lane(team *members, lane_name name) { return &members->lanes[name]; }
 
 span bspi_scratch(team *members, block **holder, size_t kept, size_t needed) {

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 settings bspi_settings;
 
@@ -100,6 +101,7 @@ static long parse(const setting *entry, word value) {
 }
 
 void bspi_read_settings(void) {
+  gethostname(bspi_settings.host, sizeof bspi_settings.host - 1);
   for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++) {
     const char *text = getenv(entry->name);
     word value = trim(text ? text : "");
@@ -107,14 +109,25 @@ void bspi_read_settings(void) {
   }
 }
 
+static word choice_at(const char *choices, long position) {
+  for (long skipped = 0; skipped < position; skipped++) choices = strchr(choices, ' ') + 1;
+  return (word){choices, (int)strcspn(choices, ",")};
+}
+
+void bspi_name_transport(long transport, char *name, size_t size) {
+  const setting *entry = SETTINGS;
+  while (entry->value != &bspi_settings.transport) entry++;
+  word choice = choice_at(entry->choices, transport);
+  snprintf(name, size, "%.*s", choice.length, choice.text);
+}
+
 static void print_value(FILE *stream, const setting *entry) {
   if (entry->type != CHOICE) {
     fprintf(stream, "%ld", *entry->value);
     return;
   }
-  const char *choice = entry->choices;
-  for (long skipped = 0; skipped < *entry->value; skipped++) choice = strchr(choice, ' ') + 1;
-  fprintf(stream, "%.*s", (int)strcspn(choice, ","), choice);
+  word choice = choice_at(entry->choices, *entry->value);
+  fprintf(stream, "%.*s", choice.length, choice.text);
 }
 
 void bspi_print_settings(FILE *stream) {

@@ -12,6 +12,7 @@ enum { MAX_FORKED_PROCESSES = 1024 };
 
 /* Plain data, because process 0 sends its copy to the others. */
 typedef struct {
+  char host[72]; /* its name, under which saved parameters are found */
   long transport;
   long chunk;
   long nprocs;
@@ -25,5 +26,7 @@ extern settings bspi_settings;
 /* A bad value ends the job. */
 void bspi_read_settings(void);
 void bspi_print_settings(FILE *stream);
+/* The value of BSP_TRANSPORT that selects one. */
+void bspi_name_transport(long transport, char *name, size_t size);
 
 #endif
