@@ -16,7 +16,9 @@ EXTRA_DIST = LICENSE README.md docs quickstart
 lib_LTLIBRARIES = libbsp.la
 libbsp_la_SOURCES =
 libbsp_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir) -D_GNU_SOURCE $(HWLOC_CFLAGS) $(ELFUTILS_CFLAGS)
-libbsp_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition
+# Vectorising two adjacent counters would stall the next call on a store that it cannot forward.
+libbsp_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition -fno-plt \
+  -fno-tree-slp-vectorize
 libbsp_la_LDFLAGS = -version-info 0:0:0
 libbsp_la_LIBADD = $(HWLOC_LIBS) $(ELFUTILS_LIBS)
 

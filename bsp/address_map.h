@@ -9,14 +9,13 @@
 typedef struct {
   uintptr_t key;       /* the address inverted, so that a zeroed entry is empty */
   short_place start;   /* place_of(slot, 0) */
-  size_t size;         /* on every process; 0 if the slot is too high for a short record */
-  const size_t *sizes; /* by pid instead, where they differ */
+  size_t least_size;   /* of all processes; 0 if the slot is too high for a short record */
+  const size_t *sizes; /* by pid, where they differ */
 } map_entry;
 
 typedef struct {
   map_entry *entries;
-  unsigned shift; /* 64 less the bits of an index */
-  size_t mask, count;
+  size_t capacity, count; /* the capacity is a power of two */
 } address_map;
 
 void bspi_open_map(address_map *map);
@@ -25,16 +24,16 @@ map_entry *bspi_map_insert(address_map *map, const void *address);
 void bspi_map_remove(address_map *map, map_entry *entry);
 
 static inline size_t home_of(const address_map *map, uintptr_t key) {
-  return key * GOLDEN_RATIO >> map->shift;
+  return (key * GOLDEN_RATIO >> 32) * map->capacity >> 32;
 }
 
 /* An empty entry, with slot 0 and size 0, if `address` is not there. */
 ALWAYS_INLINE map_entry *map_find(const address_map *map, const void *address) {
   uintptr_t key = ~(uintptr_t)address;
-  size_t index = home_of(map, key);
-  while (UNLIKELY(map->entries[index].key != key) && map->entries[index].key)
-    index = (index + 1) & map->mask;
-  return &map->entries[index];
+  map_entry *entry = &map->entries[home_of(map, key)];
+  while (UNLIKELY(entry->key != key) && entry->key)
+    if (++entry == map->entries + map->capacity) entry = map->entries;
+  return entry;
 }
 
 static inline slot_number slot_in(const map_entry *entry) {

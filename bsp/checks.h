@@ -60,11 +60,12 @@ static inline slot_number check_transfer(int pid, const void *area, size_t offse
  * transfer is wrong or does not suit a short record. */
 ALWAYS_INLINE short_place locate(int pid, const void *area, size_t offset, size_t nbytes,
                                  const void *local) {
-  if (UNLIKELY((unsigned)pid >= bspi_ctx.fast_nprocs || offset >> SHORT_OFFSET_BITS || !local))
+  if (UNLIKELY((unsigned)pid >= bspi_ctx.fast_nprocs || offset > MAX_SHORT_OFFSET || !local))
     return 0;
   const map_entry *entry = map_find(&bspi_ctx.areas.map, area);
-  size_t size = entry->sizes ? entry->sizes[(unsigned)pid] : entry->size;
-  if (UNLIKELY(offset + nbytes > size)) return 0;
+  if (UNLIKELY(offset + nbytes > entry->least_size) &&
+      (!entry->sizes || offset + nbytes > entry->sizes[(unsigned)pid]))
+    return 0;
   if (!(entry->start | offset)) __builtin_unreachable();
   return entry->start | offset;
 }

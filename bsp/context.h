@@ -29,6 +29,7 @@ typedef struct {
   writer wishes; /* the gets, with where their results go; see gets.h */
   short_place wish_end;
   block *wish_memory;
+  char padding[24]; /* to a power of two */
 } peer;
 
 typedef struct {

@@ -80,7 +80,7 @@ ALWAYS_INLINE bool put_quickly(int pid, const void *src, const void *area, size_
   if (!place) return false;
   peer *to = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&to->table, SHORT_OVERHEAD + nbytes))) return false;
-  memcpy(append_short(to, place, nbytes), src, nbytes);
+  copy_bytes(append_short(to, place, nbytes), src, nbytes);
   return true;
 }
 
@@ -116,25 +116,31 @@ static OUT_OF_LINE char *write_rare_record(record *head, int source) {
   return end_of_put(head);
 }
 
+/* Writes short puts while they have this size. With a fixed step, the processor can run ahead of
+ * the loads. */
+ALWAYS_INLINE char *write_alike(char *next, const char *end, char *const *bases, size_t size) {
+  size_t step = round_up(sizeof(record) + size, 8);
+  const record *head = (const record *)next;
+  do {
+    prefetch_to_read(next);
+    copy_bytes(bases[head->kind] + head->offset, head + 1, size);
+    next += step;
+    head = (const record *)next;
+  } while (next < end && head->size == size && head->kind < SHORT_SLOTS);
+  return next;
+}
+
 static void write_puts_of(const arrival *table) {
   char *const *bases = bspi_ctx.areas.bases;
-  const char *end = take_apart(table).end_of_records;
-  for (record *head = (record *)table->data; (char *)head < end;) {
-    prefetch_to_read(head);
-    size_t size = head->size;
-    if (UNLIKELY(head->kind >= SHORT_SLOTS)) {
-      head = record_at(write_rare_record(head, table->source));
-      continue;
-    }
-    char *target = bases[head->kind] + head->offset;
-    /* A constant step lets the processor run ahead of the loads. */
-    if (size == 8) {
-      memcpy(target, head + 1, 8);
-      head += 2;
-    } else {
-      copy_bytes(target, head + 1, size);
-      head = record_at((char *)(head + 1) + size);
-    }
+  char *next = table->data, *end = take_apart(table).end_of_records;
+  while (next < end) {
+    record *head = (record *)next;
+    if (UNLIKELY(head->kind >= SHORT_SLOTS))
+      next = (char *)record_at(write_rare_record(head, table->source));
+    else if (head->size == 8)
+      next = write_alike(next, end, bases, 8);
+    else
+      next = write_alike(next, end, bases, head->size);
   }
 }
 

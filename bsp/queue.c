@@ -124,7 +124,7 @@ ALWAYS_INLINE bool move_quickly(void *payload, size_t max_nbytes, size_t size) {
     return false;
   message first = lay_out_message(inbox->next, inbox->tag_size, size);
   remove_first(inbox, first);
-  memcpy(payload, first.payload, size);
+  copy_bytes(payload, first.payload, size);
   return true;
 }
 

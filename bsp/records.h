@@ -33,7 +33,7 @@ enum {
   WIDE_MESSAGE,
 };
 
-enum { SHORT_OFFSET_BITS = 31, MAX_SHORT_SIZE = UINT16_MAX };
+enum { MAX_SHORT_OFFSET = INT32_MAX, MAX_SHORT_SIZE = UINT16_MAX };
 
 typedef struct __attribute__((may_alias)) {
   record head;
@@ -52,7 +52,7 @@ static inline short_place place_of(slot_number slot, size_t offset) {
 }
 
 static inline bool is_short(slot_number slot, size_t offset, size_t size) {
-  return slot < SHORT_SLOTS && !(offset >> SHORT_OFFSET_BITS) && size <= MAX_SHORT_SIZE;
+  return slot < SHORT_SLOTS && offset <= MAX_SHORT_OFFSET && size <= MAX_SHORT_SIZE;
 }
 
 /* Written as one word; the byte order is checked by configure. */
@@ -62,7 +62,7 @@ static inline void write_record(record *at, short_place place, size_t size) {
 }
 
 static inline char *align(const void *address, uintptr_t boundary) {
-  return (char *)address + (-(uintptr_t)address & (boundary - 1));
+  return (char *)(((uintptr_t)address + boundary - 1) & ~(boundary - 1));
 }
 
 static inline record *record_at(const void *cursor) { return (record *)align(cursor, 8); }
@@ -98,14 +98,24 @@ static inline char *end_of_put(record *head) {
   return (char *)(wide + 1) + (head->kind == LOANED_TRANSFER ? sizeof(void *) : wide->size);
 }
 
-/* memcpy, without the call for the sizes of scalars and pairs. */
+/* From `piece` to twice as many bytes, as two pieces that may overlap. */
+ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t size, size_t piece) {
+  memcpy(to, from, piece);
+  memcpy(to + size - piece, from + size - piece, piece);
+}
+
+/* memcpy, without the call for scalars and small structures. */
 ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t size) {
   if (size == 8)
     memcpy(to, from, 8);
-  else if (size == 4)
-    memcpy(to, from, 4);
-  else if (size == 16)
-    memcpy(to, from, 16);
+  else if (size - 4 <= 4)
+    copy_ends(to, from, size, 4);
+  else if (size - 8 <= 8)
+    copy_ends(to, from, size, 8);
+  else if (size - 16 <= 16)
+    copy_ends(to, from, size, 16);
+  else if (size - 32 <= 32)
+    copy_ends(to, from, size, 32);
   else
     memcpy(to, from, size);
 }

@@ -65,7 +65,7 @@ static void make_room_for_slots(registry *areas, size_t count) {
 static void point_at(const registry *areas, map_entry *entry, slot_number slot) {
   bool suits_record = slot < SHORT_SLOTS;
   entry->start = place_of(slot, 0);
-  entry->size = suits_record ? areas->entries[slot].size : 0;
+  entry->least_size = suits_record ? areas->entries[slot].least_size : 0;
   entry->sizes = suits_record ? areas->entries[slot].sizes : NULL;
 }
 
@@ -79,6 +79,7 @@ static void link_push(registry *areas, change *push) {
   slot_number older = slot_in(entry);
   if (older) areas->entries[older].newer = slot;
   areas->entries[slot] = (registration){.size = push->size,
+                                        .least_size = push->size,
                                         .site = bspi_code_place(push->site),
                                         .serial = push->serial,
                                         .older = older,
@@ -135,6 +136,8 @@ void bspi_note_differences(registry *areas, const change *push, size_t *sizes, c
                            bool null_on_all) {
   registration *entry = &areas->entries[push->slot];
   entry->sizes = sizes;
+  for (int pid = 0; sizes && pid < bspi_ctx.nprocs; pid++)
+    entry->least_size = smaller(entry->least_size, sizes[pid]);
   entry->sites = sites;
   entry->null_on_all = null_on_all;
   if (entry->live && !entry->newer)

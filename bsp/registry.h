@@ -11,7 +11,7 @@
 enum { MAX_REGISTRATIONS = 1 << 26, REMEMBERED_POPS = 256 };
 
 typedef struct {
-  size_t size;
+  size_t size, least_size; /* here, and of all processes */
   code_place site;
   size_t *sizes;     /* by pid, or NULL where all are as here */
   code_place *sites; /* likewise */

@@ -39,7 +39,7 @@ ALWAYS_INLINE bool send_quickly(int pid, const void *tag, size_t tag_size, const
     return false;
   peer *to = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&to->table, MESSAGE_OVERHEAD + tag_size + nbytes))) return false;
-  memcpy(append_message(to, tag, tag_size, nbytes), payload, nbytes);
+  copy_bytes(append_message(to, tag, tag_size, nbytes), payload, nbytes);
   return true;
 }
 

@@ -31,7 +31,7 @@ static size_t envelope_bytes(int count) { return count <= 16 ? 640 : count <= 12
 
 /* All stages together fit in a core's own cache. */
 static size_t stage_bytes(size_t count) {
-  return round_up(larger(2 << 10, smaller(32 << 10, (256 << 10) / count)), CACHE_LINE);
+  return round_up(larger(2 << 10, smaller(16 << 10, (256 << 10) / count)), CACHE_LINE);
 }
 
 bool bspi_map_host(host *here) {
