@@ -41,8 +41,7 @@ typedef struct {
 /* The messages that the last sync delivered, read where they arrived. */
 typedef struct {
   record *next; /* NULL when there is none */
-  size_t left_in_table;
-  message_totals left;
+  size_t left_in_table, left_in_later_tables, payload_bytes;
   size_t tag_size;
   const arrival *table; /* that `next` lies in */
   const delivery *delivered;

@@ -12,13 +12,14 @@ static inline record *skip_puts(record *head) {
 }
 
 static OUT_OF_LINE void enter_table(queue *inbox, const arrival *table) {
-  if (!inbox->left.count) {
+  if (!inbox->left_in_later_tables) {
     inbox->next = NULL;
     return;
   }
   while (!(parts_of(table) & HAS_MESSAGES)) table++;
   inbox->table = table;
   inbox->left_in_table = take_apart(table).messages.count;
+  inbox->left_in_later_tables -= inbox->left_in_table;
   inbox->next = skip_puts((record *)table->data);
 }
 
@@ -28,10 +29,10 @@ void bspi_open_queue(const delivery *delivered) {
   for (int i = 0; i < delivered->count; i++) {
     if (!(parts_of(&delivered->arrivals[i]) & HAS_MESSAGES)) continue;
     message_totals totals = take_apart(&delivered->arrivals[i]).messages;
-    inbox->left.count += totals.count;
-    inbox->left.payload_bytes += totals.payload_bytes;
+    inbox->left_in_later_tables += totals.count;
+    inbox->payload_bytes += totals.payload_bytes;
   }
-  if (!inbox->left.count) return;
+  if (!inbox->left_in_later_tables) return;
   inbox->delivered = delivered;
   enter_table(inbox, delivered->arrivals);
 }
@@ -46,8 +47,7 @@ bool bspi_lies_in_queue(const void *address) {
 
 ALWAYS_INLINE void remove_first(queue *inbox, message first) {
   prefetch_to_read(first.payload + first.size);
-  inbox->left.count--;
-  inbox->left.payload_bytes -= first.size;
+  inbox->payload_bytes -= first.size;
   if (LIKELY(--inbox->left_in_table))
     inbox->next = skip_puts(record_at(first.payload + first.size));
   else
@@ -58,9 +58,9 @@ static void measure_queue(void *messages, int messages_type, void *payload_nbyte
                           call_site site) {
   enter_section_call("bsp_qsize", site);
   check_pointer("message count", messages);
-  store_count("message count", messages, messages_type, bspi_ctx.inbox.left.count);
+  store_count("message count", messages, messages_type, messages_left(&bspi_ctx.inbox));
   if (payload_nbytes)
-    store_count("payload total", payload_nbytes, payload_type, bspi_ctx.inbox.left.payload_bytes);
+    store_count("payload total", payload_nbytes, payload_type, bspi_ctx.inbox.payload_bytes);
 }
 
 void bspx_qsize_typed(void *messages, int messages_type, void *payload_nbytes, int payload_type) {
@@ -92,7 +92,10 @@ ALWAYS_INLINE void get_tag(void *payload_nbytes, int type, void *tag, call_site 
   }
   size_t size = head->size;
   store_count(NULL, payload_nbytes, type, size);
-  if (tag_size) copy_bytes(tag, lay_out_message(head, tag_size, size).tag, tag_size);
+  if (LIKELY(tag_size == sizeof head->offset))
+    memcpy(tag, head, sizeof head->offset);
+  else if (tag_size)
+    copy_bytes(tag, lay_out_message(head, tag_size, size).tag, tag_size);
 }
 
 void bspx_get_tag_typed(void *payload_nbytes, int type, void *tag) {

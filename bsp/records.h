@@ -82,7 +82,8 @@ enum { MESSAGE_OVERHEAD = 7 + sizeof(wide_record) + 15 + 15 };
 
 ALWAYS_INLINE message lay_out_message(record *head, size_t tag_size, size_t size) {
   char *rest = (char *)head + (size <= MAX_SHORT_SIZE ? sizeof(record) : sizeof(wide_record));
-  if (tag_size <= sizeof head->offset) return (message){(char *)head, align_for(rest, size), size};
+  if (LIKELY(tag_size <= sizeof head->offset))
+    return (message){(char *)head, align_for(rest, size), size};
   char *tag = align_for(rest, tag_size);
   return (message){tag, align_for(tag + tag_size, size), size};
 }

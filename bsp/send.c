@@ -46,10 +46,11 @@ ALWAYS_INLINE bool send_quickly(int pid, const void *tag, size_t tag_size, const
 ALWAYS_INLINE void send(int pid, const void *tag, const void *payload, size_t nbytes,
                         const char *name, call_site site) {
   size_t tag_size = bspi_ctx.tag_size;
-  bool sent = tag_size == 4   ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 4, payload)
-              : tag_size == 8 ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 8, payload)
-                              : !tag_size && BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag,
-                                                     0, payload);
+  bool sent =
+      LIKELY(tag_size == 4) ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 4, payload)
+      : tag_size == 8
+          ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 8, payload)
+          : !tag_size && BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 0, payload);
   if (!sent) send_slowly(pid, tag, payload, nbytes, name, site);
 }
 
