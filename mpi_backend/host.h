@@ -17,6 +17,7 @@ typedef struct {
   OWN_LINE _Atomic uint64_t superstep;
   const void *_Atomic published;
   OWN_LINE _Atomic uint64_t loans_returned;
+  atomic_int cpu; /* 1 + the one it was last seen on */
 } notice;
 
 typedef struct {

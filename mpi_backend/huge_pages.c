@@ -9,7 +9,7 @@ enum { COLLAPSE = 25 }; /* MADV_COLLAPSE of Linux 6.1, which older kernels refus
 enum { HISTORY_BITS = 8, FIRST_COLLAPSE = 4 };
 
 static struct {
-  uintptr_t start;
+  uint64_t range;
   uint64_t loans;
 } history[1 << HISTORY_BITS];
 
@@ -17,9 +17,10 @@ void bspi_note_lent_memory(const void *bytes, size_t nbytes) {
   uintptr_t start = round_up((uintptr_t)bytes, HUGE_PAGE_BYTES);
   uintptr_t end = ((uintptr_t)bytes + nbytes) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
   if (start >= end) return;
-  size_t index = hash_word(0, start) >> (64 - HISTORY_BITS);
-  uint64_t loans = history[index].start == start ? history[index].loans + 1 : 1;
-  history[index].start = start;
+  uint64_t range = hash_word(hash_word(0, start), end);
+  size_t index = range >> (64 - HISTORY_BITS);
+  uint64_t loans = history[index].range == range ? history[index].loans + 1 : 1;
+  history[index].range = range;
   history[index].loans = loans;
   /* The move costs as much as a few loans. It is repeated ever more rarely, in case the memory has
    * been freed and allocated anew. */

@@ -15,11 +15,48 @@
 #endif
 
 static struct {
-  int claim; /* -1 if no core is ours */
+  const host *here; /* whose processes keep apart; NULL if they do not */
+  int claim;        /* -1 if no core is ours */
   bool bound;
   cpu_set_t allowed;
 } place = {.claim = -1};
 
+static bool is_taken(int cpu) {
+  const host *here = place.here;
+  for (int seat = 0; seat < here->count; seat++)
+    if (seat != here->seat &&
+        atomic_load_explicit(&here->board->notices[seat].cpu, memory_order_relaxed) == 1 + cpu)
+      return true;
+  return false;
+}
+
+static void show_cpu(int cpu) {
+  atomic_int *shown = &place.here->board->notices[place.here->seat].cpu;
+  if (atomic_load_explicit(shown, memory_order_relaxed) != 1 + cpu)
+    atomic_store_explicit(shown, 1 + cpu, memory_order_relaxed);
+}
+
+/* The kernel may wake one process on another's CPU, and take a second to part them. So move, but
+ * leave the mask wide: the program's threads inherit it, and other jobs need the kernel's help. */
+void bspi_keep_apart(void) {
+  if (!place.here) return;
+  int current = sched_getcpu();
+  show_cpu(current);
+  cpu_set_t allowed, only;
+  if (!is_taken(current) || sched_getaffinity(0, sizeof allowed, &allowed)) return;
+  for (int step = 1; step < CPU_SETSIZE; step++) {
+    int cpu = (current + step) % CPU_SETSIZE;
+    if (!CPU_ISSET((size_t)cpu, &allowed) || is_taken(cpu)) continue;
+    show_cpu(cpu);
+    CPU_ZERO(&only);
+    CPU_SET((size_t)cpu, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return;
+  }
+}
+
+#ifdef HAVE_HWLOC
 /* Jobs keep off each other's cores through abstract socket names: only one process on a machine
  * can hold a name, and it goes when that process does. Nothing is ever sent. */
 static bool claim_cpu(size_t cpu) {
@@ -32,24 +69,6 @@ static bool claim_cpu(size_t cpu) {
   return false;
 }
 
-/* Two processes that start on one CPU take turns there until the kernel parts them, which may be
- * many supersteps later. So move to a free one, but leave the mask wide for the program's threads
- * and for the kernel. */
-static void move_to_free_cpu(void) {
-  size_t current = (size_t)sched_getcpu();
-  for (size_t step = 0; step < CPU_SETSIZE; step++) {
-    size_t cpu = (current + step) % CPU_SETSIZE;
-    if (!CPU_ISSET(cpu, &place.allowed) || !claim_cpu(cpu)) continue;
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET(cpu, &only);
-    sched_setaffinity(0, sizeof only, &only);
-    sched_setaffinity(0, sizeof place.allowed, &place.allowed);
-    return;
-  }
-}
-
-#ifdef HAVE_HWLOC
 /* Takes the first free core in hwloc's order, which keeps a job on cores that share a cache. */
 static void bind_to_free_core(void) {
   hwloc_topology_t topology;
@@ -75,16 +94,17 @@ static void bind_to_free_core(void) {
 
 void bspi_place_process(const team *members) {
   if (members->size == 1 || members->crowded || bspi_settings.bind == BIND_NONE) return;
-  if (sched_getaffinity(0, sizeof place.allowed, &place.allowed)) return;
-  if (bspi_settings.bind == BIND_CORES)
+  if (bspi_settings.bind == BIND_CORES &&
+      !sched_getaffinity(0, sizeof place.allowed, &place.allowed))
     bind_to_free_core();
-  else
-    move_to_free_cpu();
+  if (members->here.board) place.here = &members->here;
+  bspi_keep_apart();
 }
 
 void bspi_unplace_process(void) {
   if (place.bound) sched_setaffinity(0, sizeof place.allowed, &place.allowed);
   if (place.claim >= 0) close(place.claim);
+  place.here = NULL;
   place.bound = false;
   place.claim = -1;
 }

@@ -7,4 +7,7 @@
 void bspi_place_process(const team *members);
 void bspi_unplace_process(void);
 
+/* For a process that has waited long: leaves a CPU that it shares with a neighbour. */
+void bspi_keep_apart(void);
+
 #endif

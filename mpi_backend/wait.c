@@ -1,5 +1,6 @@
 #include "mpi_backend/wait.h"
 
+#include "mpi_backend/placement.h"
 #include "support/clock.h"
 #include "support/memory.h"
 
@@ -10,29 +11,26 @@
 #include <unistd.h>
 
 #define YIELD_PERIOD (2 * MILLISECOND)
-#define PROGRESS_AFTER (20 * MICROSECOND)
+#define SHORTEST_NAP (5 * MILLISECOND)
 #define LOST_TIME_SLICE (1 * MILLISECOND)
 #define LONGEST_BAN (256 * MILLISECOND)
 
 /* Yielding is the quickest way to take turns with our own processes, but beside a busy program
  * each yield gives away a whole time slice. So a slow yield bans yielding for a while, and for
- * twice as long if the first ones after the ban are slow again. */
-static struct {
-  uint64_t until, length;
-  unsigned quick_yields;
-} ban;
+ * longer if it comes soon after a ban in which waits were short. If they were long, the time went
+ * to our own processes' work, and was not lost. */
+static uint64_t waits_since_slow_yield;
 
-static void yield(uint64_t before) {
+static void yield(yield_ban *ban, uint64_t before) {
   sched_yield();
   uint64_t after = now();
-  if (after - before < LOST_TIME_SLICE) {
-    ban.quick_yields++;
-    return;
-  }
-  bool again = ban.length && ban.quick_yields < 32;
-  ban.length = again ? smaller(2 * ban.length, LONGEST_BAN) : LOST_TIME_SLICE;
-  ban.until = after + ban.length;
-  ban.quick_yields = 0;
+  if (after - before < LOST_TIME_SLICE) return;
+  bool waits_were_short = waits_since_slow_yield * LOST_TIME_SLICE > ban->length;
+  waits_since_slow_yield = 0;
+  if (before < ban->until) return;
+  bool again = waits_were_short && before - ban->until < 4 * LOST_TIME_SLICE + ban->length / 8;
+  ban->length = again ? smaller(LOST_TIME_SLICE + 4 * ban->length, LONGEST_BAN) : LOST_TIME_SLICE;
+  ban->until = after + ban->length;
 }
 
 /* `rings` is read first, so that the futex notices a ring that takes our bit away. */
@@ -45,7 +43,7 @@ static void announce_sleep(const wait_style *style, patience *waited) {
 
 static void sleep_until_rung(const wait_style *style, patience *waited) {
   uint64_t time = now();
-  uint64_t nap = smaller(4 * MILLISECOND + (time - waited->since) / 16, 20 * MILLISECOND);
+  uint64_t nap = smaller(SHORTEST_NAP + (time - waited->since) / 16, 20 * MILLISECOND);
   struct timespec deadline = as_timespec(time + nap);
   syscall(SYS_futex, &style->bell->rings, FUTEX_WAIT_BITSET, waited->rings_seen,
           style->progress ? &deadline : NULL, NULL, style->bit);
@@ -58,12 +56,19 @@ void bspi_yield_or_sleep(const wait_style *style, patience *waited) {
     return;
   }
   uint64_t time = now();
-  if (!waited->since) waited->since = time;
+  if (!waited->since) {
+    waited->since = time;
+    waits_since_slow_yield++;
+    if (style->spins) bspi_keep_apart();
+  }
   uint64_t elapsed = time - waited->since;
-  if (style->progress && elapsed > PROGRESS_AFTER) style->progress();
+  /* On a crowded host, so many polls of MPI would make every wait long. */
+  if (style->progress && (style->spins || elapsed > SHORTEST_NAP)) style->progress();
 
-  if (elapsed < YIELD_PERIOD && time >= ban.until)
-    yield(time);
+  static yield_ban own_ban;
+  yield_ban *ban = style->bell ? &style->bell->ban : &own_ban;
+  if (elapsed < YIELD_PERIOD && time >= ban->until)
+    yield(ban, time);
   else if (style->spins && elapsed < 50 * MICROSECOND)
     return; /* a sleep would cost more than this */
   else if (style->bell)

@@ -9,11 +9,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A time in which nobody yields; see wait.c. Races on it only make it a little shorter or longer.
+ */
+typedef struct {
+  _Atomic uint64_t until, length;
+} yield_ban;
+
 /* In shared memory. A sleeper sets its bit in `sleepers`, looks at its condition once more, and
  * sleeps on `rings`. */
 typedef struct {
   _Atomic uint32_t sleepers;
   _Atomic uint32_t rings;
+  yield_ban ban;
 } doorbell;
 
 #define EVERYBODY UINT32_MAX
