@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   OWN_LINE doorbell bell;
+  OWN_LINE yield_ban ban;
   OWN_LINE atomic_bool report_claimed;
   notice notices[];
 } board;

@@ -21,7 +21,10 @@ int bspi_job_rank(void) { return bspi_job_has_ranks() ? bspi_world().rank : bspi
 
 int bspi_job_launched_as(void) { return bspi_find_launcher() ? bspi_find_launcher()->rank : -1; }
 
-void bspi_job_use_board(board *shared) { claims = shared; }
+void bspi_job_use_board(board *shared) {
+  claims = shared;
+  bspi_share_yield_ban(shared ? &shared->ban : NULL);
+}
 
 bool bspi_job_try_claim(void) {
   return !claims || !atomic_exchange_explicit(&claims->report_claimed, true, memory_order_relaxed);

@@ -15,16 +15,27 @@
 #define LOST_TIME_SLICE (1 * MILLISECOND)
 #define LONGEST_BAN (256 * MILLISECOND)
 
-/* Yielding is the quickest way to take turns with our own processes, but beside a busy program
- * each yield gives away a whole time slice. So a slow yield bans yielding for a while, and for
- * longer if it comes soon after a ban in which waits were short. If they were long, the time went
- * to our own processes' work, and was not lost. */
+static yield_ban own_ban, *ban = &own_ban;
 static uint64_t waits_since_slow_yield;
 
-static void yield(yield_ban *ban, uint64_t before) {
+void bspi_share_yield_ban(yield_ban *shared) { ban = shared ? shared : &own_ban; }
+
+static _Atomic uint64_t *last_yield_here(void) {
+  return &ban->last_yield[(size_t)sched_getcpu() %
+                          (sizeof ban->last_yield / sizeof *ban->last_yield)]
+              .time;
+}
+
+/* Yielding is the quickest way to take turns with our own processes, but beside a busy program
+ * each yield gives away a whole time slice. So if none of us has had this CPU for that long,
+ * yielding is banned for a while; and for longer if that comes soon after a ban in which waits
+ * were short. If they were long, the time went to our own processes' work, and was not lost. */
+static void yield(uint64_t before) {
+  atomic_store_explicit(last_yield_here(), before, memory_order_relaxed);
   sched_yield();
   uint64_t after = now();
-  if (after - before < LOST_TIME_SLICE) return;
+  uint64_t last = atomic_load_explicit(last_yield_here(), memory_order_relaxed);
+  if (after < larger(before, last) + LOST_TIME_SLICE) return;
   bool waits_were_short = waits_since_slow_yield * LOST_TIME_SLICE > ban->length;
   waits_since_slow_yield = 0;
   if (before < ban->until) return;
@@ -65,10 +76,8 @@ void bspi_yield_or_sleep(const wait_style *style, patience *waited) {
   /* On a crowded host, so many polls of MPI would make every wait long. */
   if (style->progress && (style->spins || elapsed > SHORTEST_NAP)) style->progress();
 
-  static yield_ban own_ban;
-  yield_ban *ban = style->bell ? &style->bell->ban : &own_ban;
   if (elapsed < YIELD_PERIOD && time >= ban->until)
-    yield(ban, time);
+    yield(time);
   else if (style->spins && elapsed < 50 * MICROSECOND)
     return; /* a sleep would cost more than this */
   else if (style->bell)

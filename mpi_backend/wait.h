@@ -9,18 +9,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A time in which nobody yields; see wait.c. Races on it only make it a little shorter or longer.
- */
+/* Decides when yielding does not pay; see wait.c. Races only make a ban shorter or longer. */
 typedef struct {
   _Atomic uint64_t until, length;
+  struct {
+    _Alignas(64) _Atomic uint64_t time;
+  } last_yield[64]; /* by CPU */
 } yield_ban;
+
+/* Shares the ban with the neighbours, until it is called with NULL. */
+void bspi_share_yield_ban(yield_ban *shared);
 
 /* In shared memory. A sleeper sets its bit in `sleepers`, looks at its condition once more, and
  * sleeps on `rings`. */
 typedef struct {
   _Atomic uint32_t sleepers;
   _Atomic uint32_t rings;
-  yield_ban ban;
 } doorbell;
 
 #define EVERYBODY UINT32_MAX
