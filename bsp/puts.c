@@ -9,28 +9,33 @@
 /* The most that a put takes beyond its data. */
 enum { SHORT_OVERHEAD = 7 + sizeof(record), WIDE_OVERHEAD = 7 + sizeof(wide_record) };
 
-/* Returns the place for the data. A put that continues the previous one extends its record. */
+static inline size_t short_put_bytes(size_t size) { return sizeof(record) + round_up(size, 8); }
+
+/* Returns the place for the data. A put that continues the previous one extends its record, and
+ * finds its place without the cursor, so that it need not wait for the previous call's store. */
 ALWAYS_INLINE char *append_short(peer *to, short_place place, size_t nbytes) {
-  char *data = to->table.cursor;
-  if (place == to->run_end && to->run->size + nbytes <= MAX_SHORT_SIZE) {
-    to->run->size += (uint16_t)nbytes;
+  record *head = to->run;
+  size_t before;
+  if (place == to->run_end &&
+      (before = (uint32_t)place - head->offset) + nbytes <= MAX_SHORT_SIZE) {
+    head->size = (uint16_t)(before + nbytes);
+    to->table.cursor = (char *)head + short_put_bytes(before + nbytes);
   } else {
-    record *head = record_at(data);
+    before = 0;
+    to->run = head = next_record(&to->table);
     write_record(head, place, nbytes);
-    data = (char *)(head + 1);
-    to->run = head;
+    to->table.cursor = (char *)head + short_put_bytes(nbytes);
   }
   to->run_end = place + nbytes;
-  to->table.cursor = data + nbytes;
-  return data;
+  return (char *)(head + 1) + before;
 }
 
 static void append_wide(int pid, wide_record put, const void *data, size_t data_bytes) {
   peer *to = reserve(pid, WIDE_OVERHEAD + data_bytes);
-  wide_record *head = (wide_record *)record_at(to->table.cursor);
+  wide_record *head = (wide_record *)next_record(&to->table);
   *head = put;
   copy_into_table(head + 1, data, data_bytes);
-  to->table.cursor = (char *)(head + 1) + data_bytes;
+  to->table.cursor = (char *)(head + 1) + round_up(data_bytes, 8);
   to->run = &head->head;
   to->run_end = 0;
 }
@@ -103,10 +108,7 @@ void bspi_lend_put_sources(void) {
 
 /* Returns the end of the record. */
 static OUT_OF_LINE char *write_rare_record(record *head, int source) {
-  if (head->kind >= SHORT_MESSAGE) {
-    message skipped = read_message(head, bspi_ctx.tag_size);
-    return skipped.payload + skipped.size;
-  }
+  if (head->kind >= SHORT_MESSAGE) return end_of_message(read_message(head, bspi_ctx.tag_size));
   const wide_record *put = (const wide_record *)head;
   char *target = bspi_ctx.areas.bases[head->offset] + put->offset;
   if (head->kind == LOANED_TRANSFER)
@@ -119,7 +121,7 @@ static OUT_OF_LINE char *write_rare_record(record *head, int source) {
 /* Writes short puts while they have this size. With a fixed step, the processor can run ahead of
  * the loads. */
 ALWAYS_INLINE char *write_alike(char *next, const char *end, char *const *bases, size_t size) {
-  size_t step = round_up(sizeof(record) + size, 8);
+  size_t step = short_put_bytes(size);
   const record *head = (const record *)next;
   do {
     prefetch_to_read(next);
@@ -136,7 +138,7 @@ static void write_puts_of(const arrival *table) {
   while (next < end) {
     record *head = (record *)next;
     if (UNLIKELY(head->kind >= SHORT_SLOTS))
-      next = (char *)record_at(write_rare_record(head, table->source));
+      next = write_rare_record(head, table->source);
     else if (head->size == 8)
       next = write_alike(next, end, bases, 8);
     else

@@ -7,7 +7,7 @@
 #include "support/memory.h"
 
 static inline record *skip_puts(record *head) {
-  while (UNLIKELY(head->kind < SHORT_MESSAGE)) head = record_at(end_of_put(head));
+  while (UNLIKELY(head->kind < SHORT_MESSAGE)) head = (record *)end_of_put(head);
   return head;
 }
 
@@ -46,10 +46,10 @@ bool bspi_lies_in_queue(const void *address) {
 }
 
 ALWAYS_INLINE void remove_first(queue *inbox, message first) {
-  prefetch_to_read(first.payload + first.size);
+  prefetch_to_read(end_of_message(first));
   inbox->payload_bytes -= first.size;
   if (LIKELY(--inbox->left_in_table))
-    inbox->next = skip_puts(record_at(first.payload + first.size));
+    inbox->next = skip_puts((record *)end_of_message(first));
   else
     enter_table(inbox, inbox->table + 1);
 }

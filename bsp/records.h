@@ -8,6 +8,7 @@
 
 #include "bsp/call.h"
 #include "support/copy.h"
+#include "support/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -65,11 +66,9 @@ static inline char *align(const void *address, uintptr_t boundary) {
   return (char *)(((uintptr_t)address + boundary - 1) & ~(boundary - 1));
 }
 
-static inline record *record_at(const void *cursor) { return (record *)align(cursor, 8); }
-
-/* Where `size` bytes go so that any type that fits in them is aligned. */
-static inline char *align_for(const void *cursor, size_t size) {
-  return align(cursor, size >= 16 ? 16 : 8);
+/* Where `size` bytes go, from a multiple of 8, so that any type that fits in them is aligned. */
+static inline char *align_for(char *cursor, size_t size) {
+  return size >= 16 ? align(cursor, 16) : cursor;
 }
 
 typedef struct {
@@ -85,7 +84,7 @@ ALWAYS_INLINE message lay_out_message(record *head, size_t tag_size, size_t size
   if (LIKELY(tag_size <= sizeof head->offset))
     return (message){(char *)head, align_for(rest, size), size};
   char *tag = align_for(rest, tag_size);
-  return (message){tag, align_for(tag + tag_size, size), size};
+  return (message){tag, align_for(tag + round_up(tag_size, 8), size), size};
 }
 
 ALWAYS_INLINE message read_message(record *head, size_t tag_size) {
@@ -93,10 +92,15 @@ ALWAYS_INLINE message read_message(record *head, size_t tag_size) {
   return lay_out_message(head, tag_size, ((wide_record *)head)->size);
 }
 
+static inline char *end_of_message(message laid_out) {
+  return laid_out.payload + round_up(laid_out.size, 8);
+}
+
 static inline char *end_of_put(record *head) {
-  if (head->kind < SHORT_SLOTS) return (char *)(head + 1) + head->size;
+  if (head->kind < SHORT_SLOTS) return (char *)(head + 1) + round_up(head->size, 8);
   wide_record *wide = (wide_record *)head;
-  return (char *)(wide + 1) + (head->kind == LOANED_TRANSFER ? sizeof(void *) : wide->size);
+  return (char *)(wide + 1) +
+         (head->kind == LOANED_TRANSFER ? sizeof(void *) : round_up(wide->size, 8));
 }
 
 /* From `piece` to twice as many bytes, as two pieces that may overlap. */

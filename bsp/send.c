@@ -5,13 +5,13 @@
 
 /* Returns the place for the payload. */
 ALWAYS_INLINE char *append_message(peer *to, const void *tag, size_t tag_size, size_t nbytes) {
-  record *head = record_at(to->table.cursor);
+  record *head = next_record(&to->table);
   message sent = lay_out_message(head, tag_size, nbytes);
   if (nbytes <= MAX_SHORT_SIZE)
     write_record(head, place_of(SHORT_MESSAGE, 0), nbytes);
   else
     *(wide_record *)head = (wide_record){{0, WIDE_MESSAGE, 0}, nbytes, 0};
-  to->table.cursor = sent.payload + nbytes;
+  to->table.cursor = end_of_message(sent);
   to->run_end = 0;
   to->messages.count++;
   to->messages.payload_bytes += nbytes;

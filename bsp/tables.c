@@ -12,11 +12,10 @@ static char *append(char *cursor, const void *bytes, size_t nbytes) {
 static void post_table(int pid) {
   /* No request is longer than its wish. */
   size_t wish_bytes = bytes_written(&bspi_ctx.peers[pid].wishes);
-  peer *to = reserve(pid, sizeof(record) + wish_bytes + ENDING_BYTES);
+  peer *to = reserve(pid, wish_bytes + ENDING_BYTES);
   char *cursor = to->table.cursor;
   char parts = to->run ? HAS_PUTS : 0;
   if (wish_bytes) {
-    cursor = (char *)record_at(cursor);
     uint64_t request_bytes = bspi_write_requests(&to->wishes, cursor);
     cursor = append(cursor + request_bytes, &request_bytes, sizeof request_bytes);
     parts |= HAS_GETS;

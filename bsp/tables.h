@@ -18,6 +18,11 @@ static inline peer *partner(int pid) {
   return to;
 }
 
+/* A table's cursor is kept at a multiple of 8. */
+static inline record *next_record(const writer *table) {
+  return __builtin_assume_aligned(table->cursor, 8);
+}
+
 static inline void move_writer(writer *pen, span memory) {
   *pen = (writer){memory.base + bytes_written(pen), memory.base + memory.capacity, memory.base};
 }
