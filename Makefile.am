@@ -26,11 +26,13 @@ include include/Makefile.inc
 include support/Makefile.inc
 include mpi_backend/Makefile.inc
 include bsp/Makefile.inc
+include bsp/collectives/Makefile.inc
 include bsp/globals/Makefile.inc
 include tools/Makefile.inc
 include tools/page/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include tests/Makefile.inc
+include tests/collectives/Makefile.inc
 include tests/model/Makefile.inc
 include tests/porting/Makefile.inc

@@ -10,6 +10,7 @@ libbsp_la_SOURCES += \
   bsp/dialects/mcbsp_machine.c bsp/dialects/mcbsp_program.c bsp/dialects/mcbsp_symbols.c \
   bsp/direct_get.c \
   bsp/gets.c bsp/gets.h \
+  bsp/groups.c bsp/groups.h \
   bsp/lines.c bsp/lines.h \
   bsp/machine.c bsp/machine.h \
   bsp/orders.c bsp/orders.h \

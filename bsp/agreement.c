@@ -1,6 +1,7 @@
 #include "bsp/agreement.h"
 
 #include "bsp/checks.h"
+#include "bsp/collectives/rounds.h"
 #include "bsp/lines.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
   uint64_t ending;
   char call_name[32];
+  terms arguments; /* of a collective */
   code_place site, tag_size_site;
   uint64_t tag_size, push_count, pop_count;
   stated_change changes[]; /* the pushes, then the pops */
@@ -56,6 +58,7 @@ static void write_statement(statement *mine, uint64_t ending) {
                       .push_count = areas->pushes.count,
                       .pop_count = areas->pops.count};
   snprintf(mine->call_name, sizeof mine->call_name, "%s", bspi_call.name);
+  if (ending > BY_END) mine->arguments = bspi_ctx.collective->agreed;
   stated_change *stated = mine->changes;
   for (size_t i = 0; i < areas->pushes.count; i++) {
     const change *push = &areas->pushes.changes[i];
@@ -100,11 +103,12 @@ static void compare_endings(const statement *first, const statement *other, int 
   if (other->ending == first->ending) return;
   /* Whoever leaves is the likelier culprit, but only a call has a line to show. */
   leave_report_to(first->site && (first->ending == BY_END || !other->site) ? 0 : pid, NULL, 0);
-  bspi_fail("process 0 is in %s%s%s, but process %d is in %s%s%s. All processes must call bsp_sync "
-            "equally often before they end.",
+  difference found = bspi_compare_terms(first->arguments, other->arguments);
+  bspi_fail("process 0 is in %s%s%s%s, but process %d is in %s%s%s%s. All processes must %s.",
             first->call_name, first->site ? " at " : "",
-            first->site ? line_of(first->site).text : "", pid, other->call_name,
-            other->site ? " at " : "", other->site ? line_of(other->site).text : "");
+            first->site ? line_of(first->site).text : "", found.with[0], pid, other->call_name,
+            other->site ? " at " : "", other->site ? line_of(other->site).text : "", found.with[1],
+            found.rule ? found.rule : "call bsp_sync equally often before they end");
 }
 
 static void compare_counts(const arrival *all, int pid, bool pops) {

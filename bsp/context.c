@@ -1,5 +1,6 @@
 #include "bsp/context.h"
 
+#include "bsp/collectives/rounds.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -22,6 +23,8 @@ void bspi_open_context(team *members) {
 
 void bspi_close_context(void) {
   bspi_team_close(bspi_ctx.members);
+  bspi_close_collective(bspi_ctx.collective);
+  free(bspi_ctx.kept_tables);
   bspi_close_registry(&bspi_ctx.areas);
   free(bspi_ctx.peers);
   free(bspi_ctx.partners);

@@ -67,6 +67,9 @@ typedef struct {
   lane *main_lane, *side_lane;
   block *own_replies;
   bool orders_output;
+  struct collective *collective; /* NULL until the first one */
+  struct outer_machine *outer;   /* that this one is a group of, or NULL */
+  delivery *kept_tables;         /* the queue's, after a split; one allocation */
 } context;
 
 extern HIDDEN context bspi_ctx;

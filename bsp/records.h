@@ -15,6 +15,8 @@
 #include <string.h>
 
 enum { HAS_PUTS = 1, HAS_GETS = 2, HAS_MESSAGES = 4 };
+/* Never in a parts byte: a collective's piece, which may follow a table, ends with it. */
+enum { ENDS_PIECE = 128 };
 
 /* A registration's number, the same on all processes. 0 is none. */
 typedef uint32_t slot_number;

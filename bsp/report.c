@@ -1,5 +1,6 @@
 /* Errors, warnings and bsp_abort. */
 #include "bsp/context.h"
+#include "bsp/groups.h"
 #include "bsp/lines.h"
 #include "bsp/output.h"
 #include "support/clock.h"
@@ -13,11 +14,11 @@ call bspi_call;
 
 /* In one write, so that the reports of several processes do not mix. */
 static void report(const char *kind, const char *format, va_list arguments) {
-  char where[240] = "", when[64] = "", what[1600];
+  char where[240] = "", when[160] = "", what[1600];
   if (bspi_call.site) snprintf(where, sizeof where, "%s: ", bspi_line(bspi_call.site).text);
   if (in_section())
-    snprintf(when, sizeof when, " on process %d, superstep %" PRIu64, bspi_ctx.pid,
-             bspi_ctx.superstep);
+    snprintf(when, sizeof when, " on process %d%s, superstep %" PRIu64, bspi_ctx.pid,
+             bspi_name_group().text, bspi_ctx.superstep);
   vsnprintf(what, sizeof what, format, arguments);
   fprintf(stderr, "%s%s%s%s: %s\n", where, kind, bspi_call.name ? bspi_call.name : "bsp", when,
           what);

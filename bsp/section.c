@@ -4,6 +4,7 @@
 #include "bsp/context.h"
 #include "bsp/crash.h"
 #include "bsp/globals/globals.h"
+#include "bsp/groups.h"
 #include "bsp/machine.h"
 #include "bsp/output.h"
 #include "bsp/sync.h"
@@ -48,6 +49,7 @@ void bspi_close_section(int status) {
     signal(SIGALRM, fail_for_status);
     alarm(GRACE_SECONDS);
   }
+  bspi_abandon_groups();
   uint16_t flags = bspi_end_last_superstep(status && bspi_ctx.pid == 0 ? PROCESS_0_FAILED : 0);
   if (status) alarm(0);
   if (status && !(flags & PROCESS_0_FAILED)) fail_for_status(0);

@@ -7,6 +7,7 @@
 #include "bsp/checks.h"
 #include "bsp/crash.h"
 #include "bsp/globals/globals.h"
+#include "bsp/groups.h"
 #include "bsp/lines.h"
 #include "bsp/orders.h"
 #include "bsp/output.h"
@@ -32,7 +33,7 @@ static struct {
   jmp_buf park;
 } program;
 
-static bool is_follower(void) { return program.section != EQUAL && bspi_ctx.pid != 0; }
+static bool is_follower(void) { return program.section != EQUAL && bspi_outermost_pid() != 0; }
 
 /* Leaving the last superstep without bsp_end counts as bsp_end. */
 static void end_implicitly(const char *how, int status) {
@@ -284,6 +285,7 @@ static team *assemble(int nprocs, call_site site) {
 }
 
 void bsp_begin(bsp_pid_t nprocs) {
+  if (bspi_begin_in_group(nprocs, CALLER)) return;
   enter_sequential_call("bsp_begin", CALLER);
   team *members = program.awaiting ? program.awaiting : assemble(nprocs, CALLER);
   program.awaiting = NULL;
@@ -305,6 +307,7 @@ void bspx_begin_fortran_comm(int handle) {
 
 void bsp_end(void) {
   enter_section_call("bsp_end", CALLER);
+  if (bspi_end_in_group()) return;
   bool follows = is_follower();
   bspi_close_section(0);
   if (follows && program.section == LED) bspi_follow_orders();

@@ -11,8 +11,7 @@
 #include "bsp/tables.h"
 #include "support/fail.h"
 
-void bsp_sync(void) {
-  enter_section_call("bsp_sync", CALLER);
+ALWAYS_INLINE void end_superstep(exchange_function *exchange) {
   context *ctx = &bspi_ctx;
   if (ctx->orders_output) flush_partial_line();
 
@@ -22,7 +21,7 @@ void bsp_sync(void) {
                .flags = ctx->partner_count ? bspi_post_tables() : 0};
 
   /* 2. All exchange their tables. This is the barrier. */
-  const delivery *tables = bspi_exchange(ctx->main_lane, mine);
+  const delivery *tables = exchange(ctx->main_lane, mine);
   if (tables->flags & DIGESTS_DIFFER) bspi_compare_proposals(BY_SYNC);
 
   /* 3. Owners serve gets, before anything is written, and the replies return. */
@@ -43,6 +42,13 @@ void bsp_sync(void) {
   if (proposes) bspi_enact_proposals();
   bspi_publish(ctx->members, ++ctx->superstep, ctx->areas.bases);
 }
+
+void bsp_sync(void) {
+  enter_section_call("bsp_sync", CALLER);
+  end_superstep(bspi_exchange);
+}
+
+void bspi_end_superstep(exchange_function *exchange) { end_superstep(exchange); }
 
 static void warn_of_undelivered(void) {
   call ending = bspi_call;

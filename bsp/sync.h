@@ -1,7 +1,11 @@
 #ifndef BSP_SYNC_H
 #define BSP_SYNC_H
 
-#include <stdint.h>
+#include "mpi_backend/backend.h"
+
+/* bsp_sync for a collective, whose own `exchange` lets its data ride behind the tables. */
+typedef const delivery *exchange_function(lane *route, vote mine);
+void bspi_end_superstep(exchange_function *exchange);
 
 /* Meets the others for the last time, and delivers nothing. Returns the OR of all `flags`. */
 uint16_t bspi_end_last_superstep(uint16_t flags);

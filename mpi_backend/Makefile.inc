@@ -1,9 +1,11 @@
 libbsp_la_SOURCES += \
   mpi_backend/alltoall.c \
   mpi_backend/backend.h \
+  mpi_backend/bulletins.c \
   mpi_backend/channel.h \
   mpi_backend/cores.c mpi_backend/cores.h \
   mpi_backend/forked.c mpi_backend/forked.h \
+  mpi_backend/group_team.c \
   mpi_backend/host.c mpi_backend/host.h \
   mpi_backend/huge_pages.c mpi_backend/huge_pages.h \
   mpi_backend/job.c mpi_backend/job.h \

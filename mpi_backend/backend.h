@@ -41,6 +41,9 @@ team *bspi_team_of_first_ranks(int size);
 team *bspi_team_of_communicator(int handle);
 /* Returns in the caller, as member 0, and in size - 1 children. */
 team *bspi_team_by_fork(int size);
+/* Collective over all of `parent`, on its side lane. Returns the team of those that pass the same
+ * `ranks`, which are ranks in `parent` and include the caller's. */
+team *bspi_team_within(team *parent, const int *ranks, int size);
 /* After the team's last exchange. The parent of a forked team waits for its children to exit. */
 void bspi_team_close(team *members);
 
@@ -49,6 +52,10 @@ int bspi_team_rank(const team *members);
 int bspi_team_hosts(const team *members);
 /* Whether some machine has more members than cores for them. */
 bool bspi_team_is_crowded(const team *members);
+/* Numbers the sets of members that exchange through shared memory, from 0. */
+int bspi_neighbourhood_of(const team *members, int rank);
+/* Whether an exchange takes no longer than a few cache misses. The same on all members. */
+bool bspi_exchanges_are_quick(const team *members);
 void bspi_team_describe(const team *members, FILE *stream);
 
 /* ---- Tables, one for each destination, and their exchange. ---- */
@@ -72,6 +79,8 @@ typedef struct {
 span bspi_table(lane *route, int destination, size_t kept, size_t needed);
 /* Enters the first `size` bytes of that table, at least 1, for the next exchange. */
 void bspi_post(lane *route, int destination, size_t size);
+/* That size, or 0. A posted table may be extended and posted again. */
+size_t bspi_posted(const lane *route, int destination);
 
 /* What a member tells all others. An exchange ORs the flags, and sets DIGESTS_DIFFER unless all
  * digests are equal. */
@@ -101,6 +110,17 @@ const delivery *bspi_exchange(lane *route, vote mine);
  * as NULL, and must not move. The contents last until the second next main exchange. */
 typedef struct block block;
 span bspi_scratch(team *members, block **holder, size_t kept, size_t needed);
+
+/* ---- Bulletins: bytes that are written once, and read in place by any neighbour. ---- */
+
+typedef struct {
+  uint64_t number, size;
+} bulletin;
+
+/* Room to write before an exchange that tells the readers `*name`. They may read until the exchange
+ * after that one. At most one between two exchanges. */
+char *bspi_write_bulletin(team *members, size_t size, bulletin *name);
+const char *bspi_read_bulletin(team *members, int author, bulletin name);
 
 /* ---- Loans: bytes that go from one member's own memory to another's, past the tables. ---- */
 

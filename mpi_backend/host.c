@@ -3,9 +3,11 @@
 #include "support/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -24,6 +26,15 @@ int bspi_create_host_file(void) {
     return -1;
   }
   return file;
+}
+
+/* The inode tells the right file from a stranger's, where ranks have a pid namespace each. */
+int bspi_open_host_file(pid_t os_pid, int file, ino_t inode) {
+  char path[64];
+  struct stat about;
+  snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)os_pid, file);
+  if (stat(path, &about) || about.st_ino != inode) return -1;
+  return open(path, O_RDWR | O_CLOEXEC);
 }
 
 /* There are count² envelopes, so they shrink as a host fills. */

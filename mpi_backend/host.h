@@ -46,6 +46,8 @@ typedef struct {
 /* Both leave errno set when they fail: -1 and false. */
 int bspi_create_host_file(void);
 bool bspi_map_host(host *here);
+/* Opens the file that a neighbour holds as `file`, or returns -1. */
+int bspi_open_host_file(pid_t os_pid, int file, ino_t inode);
 void bspi_close_host(host *here);
 
 /* The seat of a team's member, or -1 if it is elsewhere. */

@@ -44,9 +44,11 @@ void bspi_post(lane *route, int destination, size_t size) {
   bool is_whole = !pair->staged_from && size <= envelope_capacity(&members->here);
   if (!is_whole && destination != members->rank && is_on_channel(members, destination))
     bspi_unstage(route, pair, size);
+  if (!pair->size) route->posted[route->posted_count++] = destination;
   pair->size = size;
-  route->posted[route->posted_count++] = destination;
 }
+
+size_t bspi_posted(const lane *route, int destination) { return route->pairings[destination].size; }
 
 char *bspi_expect_table(lane *route, int source, size_t size) {
   char *data = bspi_scratch(route->members, &route->pairings[source].incoming, 0, size).base;

@@ -5,7 +5,6 @@
 #include "support/memory.h"
 #include "support/settings.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,6 +38,16 @@ static card *gather_cards(const team *members, card *mine) {
   return cards;
 }
 
+static void locate_members(team *members, const card *cards) {
+  location *locations = members->locations = bspi_allocate((size_t)members->size, sizeof(location));
+  int *seats_taken = bspi_allocate((size_t)members->size, sizeof(int)), hosts_met = 0;
+  for (int rank = 0; rank < members->size; rank++) {
+    int number = cards[rank].host == rank ? hosts_met++ : locations[cards[rank].host].host;
+    locations[rank] = (location){number, seats_taken[number]++};
+  }
+  free(seats_taken);
+}
+
 static void find_neighbours(team *members, const card *cards) {
   host *here = &members->here;
   size_t capacity = 0;
@@ -52,22 +61,14 @@ static void find_neighbours(team *members, const card *cards) {
   }
 }
 
-/* The inode tells the right file from a stranger's, where ranks have a pid namespace each. */
-static int open_file_of(const card *first) {
-  char path[64];
-  struct stat about;
-  snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)first->os_pid, first->file);
-  if (stat(path, &about) || about.st_ino != first->inode) return -1;
-  return open(path, O_RDWR | O_CLOEXEC);
-}
-
 static bool share_memory(host *here, const card *cards) {
   int own_file = cards[here->neighbours[here->seat].rank].file;
   if (here->seat == 0) {
     here->file = own_file;
   } else {
     if (own_file >= 0) close(own_file);
-    here->file = open_file_of(&cards[here->neighbours[0].rank]);
+    const card *first = &cards[here->neighbours[0].rank];
+    here->file = bspi_open_host_file(first->os_pid, first->file, first->inode);
   }
   return here->file >= 0 && bspi_map_host(here);
 }
@@ -103,6 +104,7 @@ static team *team_of(MPI_Comm comm, bool owns_comm, int lowest_rank_on_host) {
   mine->host = lowest_rank_on_host;
   card *cards = gather_cards(members, mine);
   find_neighbours(members, cards);
+  locate_members(members, cards);
   int troubles = (share_memory(&members->here, cards) ? 0 : CANNOT_SHARE) |
                  (can_read_neighbours(&members->here, cards) ? 0 : CANNOT_PEEK) |
                  (is_crowded(members, cards) ? CROWDED : 0);
@@ -124,14 +126,10 @@ static team *team_of(MPI_Comm comm, bool owns_comm, int lowest_rank_on_host) {
 team *bspi_team_of_first_ranks(int size) {
   MPI_Comm all = bspi_job_communicator();
   if (size == bspi_world().size) return team_of(all, false, bspi_job_host());
-  MPI_Group everybody, first;
-  MPI_Comm comm;
-  int range[1][3] = {{0, size - 1, 1}};
-  MPI_Comm_group(all, &everybody);
-  MPI_Group_range_incl(everybody, 1, range, &first);
-  MPI_Comm_create_group(all, first, TEAM_CREATION_TAG, &comm);
-  MPI_Group_free(&first);
-  MPI_Group_free(&everybody);
+  int *ranks = bspi_allocate((size_t)size, sizeof *ranks);
+  for (int rank = 0; rank < size; rank++) ranks[rank] = rank;
+  MPI_Comm comm = bspi_communicator_within(all, ranks, size);
+  free(ranks);
   return team_of(comm, true, bspi_job_host());
 }
 

@@ -146,6 +146,17 @@ MPI_Comm bspi_duplicate(MPI_Comm comm) {
   return copy;
 }
 
+MPI_Comm bspi_communicator_within(MPI_Comm comm, const int *ranks, int size) {
+  MPI_Group everybody, chosen;
+  MPI_Comm within;
+  MPI_Comm_group(comm, &everybody);
+  MPI_Group_incl(everybody, size, ranks, &chosen);
+  MPI_Comm_create_group(comm, chosen, TEAM_CREATION_TAG, &within);
+  MPI_Group_free(&chosen);
+  MPI_Group_free(&everybody);
+  return within;
+}
+
 static int lowest_rank_on_host(MPI_Comm comm, bool *spans_hosts) {
   MPI_Comm local;
   MPI_Group local_group, group;

@@ -26,6 +26,9 @@ int bspi_job_host(void);
 MPI_Comm bspi_duplicate(MPI_Comm comm);
 int bspi_lowest_rank_on_host(MPI_Comm comm);
 
+/* Collective over those `ranks` of `comm`. */
+MPI_Comm bspi_communicator_within(MPI_Comm comm, const int *ranks, int size);
+
 /* Blocking MPI calls spin, which starves the others on a crowded host. The same for all members,
  * since a blocking collective does not match a nonblocking one. */
 static inline bool bspi_must_not_block(const team *members) { return members->crowded; }

@@ -18,20 +18,24 @@ void bspi_open_team(team *members) {
   members->memory.here = here;
   members->views = bspi_allocate((size_t)here->count, sizeof *members->views);
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_open_lane(members, name);
+  if (members->is_group) return;
   bspi_job_use_board(here->board);
   bspi_place_process(members);
 }
 
 void bspi_team_close(team *members) {
-  if (members->forked) bspi_join_forked();
-  bspi_unplace_process();
-  bspi_job_use_board(NULL);
+  if (!members->is_group) {
+    if (members->forked) bspi_join_forked();
+    bspi_unplace_process();
+    bspi_job_use_board(NULL);
+  }
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
   bspi_close_views(members->views, members->here.count);
   bspi_close_pool(&members->memory);
   bspi_close_host(&members->here);
   if (members->owns_comm) MPI_Comm_free(&members->comm);
   free(members->here.neighbours);
+  free(members->locations);
   free(members->loans.requests);
   free(members);
 }
@@ -43,6 +47,15 @@ int bspi_team_rank(const team *members) { return members->rank; }
 int bspi_team_hosts(const team *members) { return members->host_count; }
 
 bool bspi_team_is_crowded(const team *members) { return members->crowded; }
+
+int bspi_neighbourhood_of(const team *members, int rank) {
+  if (!members->uses_channel) return rank;
+  return members->locations ? members->locations[rank].host : 0;
+}
+
+bool bspi_exchanges_are_quick(const team *members) {
+  return !members->between_hosts && !members->crowded;
+}
 
 lane *bspi_lane(team *members, lane_name name) { return &members->lanes[name]; }
 

@@ -47,10 +47,16 @@ typedef struct {
   size_t request_count, request_capacity;
 } loan_book;
 
+typedef struct {
+  int host; /* counted from 0, in the order of the hosts' first members */
+  int seat;
+} location;
+
 struct team {
   int size, rank;
   host here;
   int host_count;
+  bool is_group;     /* made of another team's members, which keeps their processes and places */
   bool uses_channel; /* between the neighbours on each host */
   bool can_peek;     /* at neighbours' private memory */
   bool crowded;      /* somewhere, with more processes than cores */
@@ -58,10 +64,13 @@ struct team {
   MPI_Comm comm; /* MPI_COMM_NULL when forked */
   bool owns_comm;
   const transport *between_hosts; /* NULL if the channel joins all */
+  location *locations;            /* by rank; NULL if forked */
   wait_style waiting;
   pool memory;
   view_list *views; /* by seat */
   loan_book loans;
+  block *bulletins[2]; /* in turn */
+  unsigned bulletin_count;
   lane lanes[LANE_COUNT];
 };
 

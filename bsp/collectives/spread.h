@@ -1,0 +1,14 @@
+/* Getting data to all processes, so that it crosses to each host once. */
+#ifndef BSP_COLLECTIVES_SPREAD_H
+#define BSP_COLLECTIVES_SPREAD_H
+
+#include "bsp/collectives/rounds.h"
+
+/* `*bytes` matters on `root` only, and is looked up anew after each round. */
+void bspi_spread_from(collective *op, int root, const char *const *bytes, char *target,
+                      size_t nbytes);
+
+/* Each process has `own`, its part of `target`. The parts lie between op->bounds. */
+void bspi_spread_parts(collective *op, const char *own, char *target);
+
+#endif
