@@ -32,7 +32,8 @@ for where in before after inside; do
 done
 capture "$scratch/typist" terminal 'numbers? ' $'1\n2\n0\n' env BSP_NPROCS=2 "$program" before
 check 'a terminal, bare' answered 3
-capture "$MPIEXEC" -n 2 "$program" before <"$scratch/small"
+OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+  capture "$MPIEXEC" -n 2 "$program" before <"$scratch/small"
 check "MPI's own launcher" answered 6
 
 run auto 2 "$program" raw <<<A
