@@ -27,6 +27,7 @@ include support/Makefile.inc
 include mpi_backend/Makefile.inc
 include bsp/Makefile.inc
 include bsp/collectives/Makefile.inc
+include bsp/checker/Makefile.inc
 include bsp/globals/Makefile.inc
 include tools/Makefile.inc
 include tools/page/Makefile.inc
@@ -34,5 +35,6 @@ include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include tests/Makefile.inc
 include tests/collectives/Makefile.inc
+include tests/debugging/Makefile.inc
 include tests/model/Makefile.inc
 include tests/porting/Makefile.inc

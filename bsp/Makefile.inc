@@ -13,6 +13,7 @@ libbsp_la_SOURCES += \
   bsp/groups.c bsp/groups.h \
   bsp/lines.c bsp/lines.h \
   bsp/machine.c bsp/machine.h \
+  bsp/observe.h \
   bsp/orders.c bsp/orders.h \
   bsp/output.c bsp/output.h \
   bsp/prologue.c bsp/prologue.h \
@@ -20,7 +21,7 @@ libbsp_la_SOURCES += \
   bsp/queue.c bsp/queue.h \
   bsp/records.h \
   bsp/registry.c bsp/registry.h \
-  bsp/report.c \
+  bsp/report.c bsp/report.h \
   bsp/section.c bsp/section.h \
   bsp/send.c \
   bsp/spmd.c bsp/spmd.h \

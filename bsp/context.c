@@ -1,6 +1,7 @@
 #include "bsp/context.h"
 
 #include "bsp/collectives/rounds.h"
+#include "bsp/observe.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -19,9 +20,11 @@ void bspi_open_context(team *members) {
   bspi_ctx.peers = bspi_allocate((size_t)nprocs, sizeof(peer));
   bspi_ctx.partners = bspi_allocate((size_t)nprocs, sizeof(int));
   bspi_open_registry(&bspi_ctx.areas);
+  open_observers();
 }
 
 void bspi_close_context(void) {
+  close_observers();
   bspi_team_close(bspi_ctx.members);
   bspi_close_collective(bspi_ctx.collective);
   free(bspi_ctx.kept_tables);

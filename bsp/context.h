@@ -47,6 +47,8 @@ typedef struct {
   const delivery *delivered;
 } queue;
 
+typedef struct checker checker;
+
 typedef struct {
   /* A call whose pid is below this may take the fast path. 0 outside a section. */
   unsigned fast_nprocs;
@@ -67,6 +69,8 @@ typedef struct {
   lane *main_lane, *side_lane;
   block *own_replies;
   bool orders_output;
+  bool observed;                 /* see observe.h */
+  checker *checker;              /* NULL unless transfers are checked */
   struct collective *collective; /* NULL until the first one */
   struct outer_machine *outer;   /* that this one is a group of, or NULL */
   delivery *kept_tables;         /* the queue's, after a split; one allocation */

@@ -2,6 +2,7 @@
 #include "bsp/gets.h"
 
 #include "bsp/checks.h"
+#include "bsp/observe.h"
 #include "bsp/tables.h"
 
 typedef struct {
@@ -48,8 +49,9 @@ ALWAYS_INLINE void get_in_general(int pid, const void *area, size_t offset, void
   enter_section_call(unbuffered ? "bsp_hpget" : "bsp_get", site);
   slot_number slot = check_transfer(pid, area, offset, nbytes, "destination", dst);
   if (!slot) return;
+  observe_transfer(unbuffered ? BY_HPGET : BY_GET, pid, dst, nbytes);
   peer *owner = reserve_wish(pid);
-  if (unbuffered && nbytes >= bspi_smallest_loan(bspi_ctx.members, pid))
+  if (unbuffered && may_lend() && nbytes >= bspi_smallest_loan(bspi_ctx.members, pid))
     append_wide(owner, (wide_wish){{{slot, LOANED_TRANSFER, 0}, nbytes, offset}, dst});
   else if (is_short(slot, offset, nbytes))
     append_short(owner, place_of(slot, offset), dst, nbytes);

@@ -37,6 +37,7 @@ static queue set_unread_aside(void) {
   }
   unread.table = kept->arrivals;
   unread.delivered = kept;
+  bspi_ctx.inbox = (queue){0}; /* so that BSP_CHECK does not count them as lost */
   return unread;
 }
 

@@ -2,6 +2,7 @@
 #include "bsp/puts.h"
 
 #include "bsp/checks.h"
+#include "bsp/observe.h"
 #include "bsp/queue.h"
 #include "bsp/tables.h"
 #include "support/memory.h"
@@ -56,7 +57,8 @@ ALWAYS_INLINE void put_in_general(int pid, const void *src, const void *area, si
   enter_section_call(unbuffered ? "bsp_hpput" : "bsp_put", site);
   slot_number slot = check_transfer(pid, area, offset, nbytes, "source", src);
   if (!slot) return;
-  if (unbuffered && suits_loan(pid, src, nbytes)) {
+  observe_transfer(unbuffered ? BY_HPPUT : BY_PUT, pid, src, nbytes);
+  if (unbuffered && may_lend() && suits_loan(pid, src, nbytes)) {
     append_wide(pid, (wide_record){{slot, LOANED_TRANSFER, 0}, nbytes, offset}, &src, sizeof src);
     add_loan((loan){pid, src, nbytes});
   } else if (is_short(slot, offset, nbytes)) {

@@ -1,6 +1,7 @@
 /* The receiving side of messages. */
 #include "bsp/queue.h"
 
+#include "bsp/checker/checker.h"
 #include "bsp/checks.h"
 #include "bsp/tables.h"
 #include "support/fail.h"
@@ -116,6 +117,7 @@ static OUT_OF_LINE void move_slowly(void *payload, size_t max_nbytes, call_site 
   message first = read_message(inbox->next, inbox->tag_size);
   size_t nbytes = smaller(first.size, max_nbytes);
   if (nbytes) check_pointer("payload", payload);
+  if (nbytes < first.size && payload && bspi_ctx.checker) bspi_check_short_move(first.size, nbytes);
   remove_first(inbox, first);
   if (nbytes) memcpy(payload, first.payload, nbytes);
 }

@@ -1,4 +1,6 @@
 /* Errors, warnings and bsp_abort. */
+#include "bsp/report.h"
+
 #include "bsp/context.h"
 #include "bsp/groups.h"
 #include "bsp/lines.h"
@@ -9,20 +11,39 @@
 #include <bsp.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 call bspi_call;
 
-/* In one write, so that the reports of several processes do not mix. */
+report_line bspi_compose_report(const char *where, const char *kind, const char *name, int pid,
+                                const char *what) {
+  char when[160] = "";
+  if (in_section() && pid >= 0)
+    snprintf(when, sizeof when, " on process %d%s, superstep %" PRIu64, pid,
+             pid == bspi_ctx.pid ? bspi_name_group().text : "", bspi_ctx.superstep);
+  else if (pid >= 0)
+    snprintf(when, sizeof when, " on process %d", pid);
+  report_line line;
+  snprintf(line.text, sizeof line.text, "%s%s%s%s%s: %s", where ? where : "", where ? ": " : "",
+           kind, name, when, what);
+  return line;
+}
+
+void bspi_write_report(const char *text) {
+  struct iovec parts[] = {{(char *)text, strlen(text)}, {"\n", 1}};
+  while (writev(STDERR_FILENO, parts, 2) < 0 && errno == EINTR) continue;
+}
+
 static void report(const char *kind, const char *format, va_list arguments) {
-  char where[240] = "", when[160] = "", what[1600];
-  if (bspi_call.site) snprintf(where, sizeof where, "%s: ", bspi_line(bspi_call.site).text);
-  if (in_section())
-    snprintf(when, sizeof when, " on process %d%s, superstep %" PRIu64, bspi_ctx.pid,
-             bspi_name_group().text, bspi_ctx.superstep);
+  char what[1600];
   vsnprintf(what, sizeof what, format, arguments);
-  fprintf(stderr, "%s%s%s%s: %s\n", where, kind, bspi_call.name ? bspi_call.name : "bsp", when,
-          what);
+  source_line line = bspi_line(bspi_call.site);
   fflush(stderr);
+  bspi_write_report(bspi_compose_report(bspi_call.site ? line.text : NULL, kind,
+                                        bspi_call.name ? bspi_call.name : "bsp",
+                                        in_section() ? bspi_ctx.pid : -1, what)
+                        .text);
 }
 
 void bspi_await_abort(void) {

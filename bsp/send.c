@@ -1,5 +1,6 @@
 /* The sending side of messages. */
 #include "bsp/checks.h"
+#include "bsp/observe.h"
 #include "bsp/tables.h"
 #include "support/fail.h"
 
@@ -20,13 +21,14 @@ ALWAYS_INLINE char *append_message(peer *to, const void *tag, size_t tag_size, s
 }
 
 static OUT_OF_LINE void send_slowly(int pid, const void *tag, const void *payload, size_t nbytes,
-                                    const char *name, call_site site) {
-  enter_section_call(name, site);
+                                    transfer_kind kind, call_site site) {
+  enter_section_call(kind == BY_SEND ? "bsp_send" : "bsp_hpsend", site);
   check_pid(pid);
   check_size("payload size", nbytes);
   size_t tag_size = bspi_ctx.tag_size;
   if (tag_size) check_pointer("tag", tag);
   if (nbytes) check_pointer("payload", payload);
+  observe_transfer(kind, pid, payload, nbytes);
   peer *to = reserve(pid, MESSAGE_OVERHEAD + tag_size + nbytes);
   char *room = append_message(to, tag, tag_size, nbytes);
   if (nbytes) copy_into_table(room, payload, nbytes);
@@ -44,23 +46,23 @@ ALWAYS_INLINE bool send_quickly(int pid, const void *tag, size_t tag_size, const
 }
 
 ALWAYS_INLINE void send(int pid, const void *tag, const void *payload, size_t nbytes,
-                        const char *name, call_site site) {
+                        transfer_kind kind, call_site site) {
   size_t tag_size = bspi_ctx.tag_size;
   bool sent =
       LIKELY(tag_size == 4) ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 4, payload)
       : tag_size == 8
           ? BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 8, payload)
           : !tag_size && BY_SIZE(nbytes, MAX_SHORT_SIZE, send_quickly, pid, tag, 0, payload);
-  if (!sent) send_slowly(pid, tag, payload, nbytes, name, site);
+  if (!sent) send_slowly(pid, tag, payload, nbytes, kind, site);
 }
 
 void bsp_send(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
-  send(pid, tag, payload, nbytes, "bsp_send", CALLER);
+  send(pid, tag, payload, nbytes, BY_SEND, CALLER);
 }
 
 /* The one copy that a message needs is the one into the table, whenever that is made. */
 void bsp_hpsend(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
-  send(pid, tag, payload, nbytes, "bsp_hpsend", CALLER);
+  send(pid, tag, payload, nbytes, BY_HPSEND, CALLER);
 }
 
 static void set_tag_size(void *tag_nbytes, int type, call_site site) {

@@ -5,24 +5,28 @@
 #include "bsp/checks.h"
 #include "bsp/gets.h"
 #include "bsp/lines.h"
+#include "bsp/observe.h"
 #include "bsp/output.h"
 #include "bsp/puts.h"
 #include "bsp/queue.h"
 #include "bsp/tables.h"
 #include "support/fail.h"
 
-ALWAYS_INLINE void end_superstep(exchange_function *exchange) {
+/* `observed` is a constant, so the copy that a normal run uses has no trace of it. */
+ALWAYS_INLINE void take_steps(exchange_function *exchange, bool observed) {
   context *ctx = &bspi_ctx;
   if (ctx->orders_output) flush_partial_line();
 
   /* 1. The calls have filled a table for each destination. */
+  uint16_t flags = observed ? observe_departure() : 0;
+  if (ctx->partner_count) flags |= bspi_post_tables();
   bool proposes = has_proposals();
-  vote mine = {.digest = proposes ? bspi_propose() : BY_SYNC,
-               .flags = ctx->partner_count ? bspi_post_tables() : 0};
+  vote mine = {proposes ? bspi_propose() : BY_SYNC, flags};
 
   /* 2. All exchange their tables. This is the barrier. */
   const delivery *tables = exchange(ctx->main_lane, mine);
   if (tables->flags & DIGESTS_DIFFER) bspi_compare_proposals(BY_SYNC);
+  if (observed) observe_arrival(tables);
 
   /* 3. Owners serve gets, before anything is written, and the replies return. */
   const char *own_reply = tables->count ? bspi_serve_gets(tables) : NULL;
@@ -35,12 +39,24 @@ ALWAYS_INLINE void end_superstep(exchange_function *exchange) {
   if (tables->count) bspi_write_puts(tables);
   if (ctx->has_loans) bspi_settle_loans(ctx->members);
   ctx->has_loans = false;
+  if (observed) observe_writes(tables, replies, own_reply);
 
   /* 5. The next superstep begins, with the messages as its queue and the new registrations. */
   if (tables->count || ctx->inbox.delivered) bspi_open_queue(tables);
   if (ctx->partner_count) bspi_reset_tables();
   if (proposes) bspi_enact_proposals();
   bspi_publish(ctx->members, ++ctx->superstep, ctx->areas.bases);
+}
+
+static OUT_OF_LINE void take_observed_steps(exchange_function *exchange) {
+  take_steps(exchange, true);
+}
+
+ALWAYS_INLINE void end_superstep(exchange_function *exchange) {
+  if (UNLIKELY(bspi_ctx.observed))
+    take_observed_steps(exchange);
+  else
+    take_steps(exchange, false);
 }
 
 void bsp_sync(void) {
@@ -62,7 +78,9 @@ uint16_t bspi_end_last_superstep(uint16_t flags) {
   if (bspi_ctx.partner_count) warn_of_undelivered();
   bspi_drop_proposals();
   bspi_flush_output();
+  flags |= observe_departure();
   const delivery *met = bspi_exchange(bspi_ctx.main_lane, (vote){BY_END, flags});
   if (met->flags & DIGESTS_DIFFER) bspi_compare_proposals(BY_END);
+  observe_end(met);
   return met->flags;
 }

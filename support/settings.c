@@ -35,6 +35,11 @@ static const setting SETTINGS[] = {
      .choices = "auto, cores, none"},
     {"BSP_GLOBALS", &bspi_settings.globals, SWITCH, "1",
      .help = "carry the globals that process 0 has changed to the other ranks"},
+    {"BSP_CHECK", &bspi_settings.check, SWITCH, "0",
+     .help = "warn of conflicting transfers, lost messages and syncs at different lines"},
+    {"BSP_TIMEOUT", &bspi_settings.timeout, COUNT, "0",
+     "the seconds that a superstep may last before the job is ended; 0 means any", .least = 0,
+     .most = 1000000},
     {"BSP_VERBOSE", &bspi_settings.verbose, SWITCH, "0",
      .help = "print the settings, hosts and transport at bsp_begin"},
 };

@@ -18,6 +18,8 @@ typedef struct {
   long nprocs;
   long bind;
   long globals;
+  long check;
+  long timeout;
   long verbose;
 } settings;
 

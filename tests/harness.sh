@@ -54,10 +54,10 @@ run() {
 # compile WRAPPER ARGUMENT...: captures bspcc or bspcxx, with this build's sanitizers.
 compile() { capture "$1" "${SANITIZER_FLAGS[@]}" "${@:2}"; }
 
-# build NAME: compiles tests/programs/NAME.c as a user would, into $program. Without it, no test
-# of the script can run.
+# build NAME [FOLDER]: compiles tests/programs/NAME.c, or that in tests/FOLDER, as a user would, into
+# $program. Without it, no test of the script can run.
 build() {
-  source_file=$srcdir/tests/programs/$1.c program=$scratch/$1
+  source_file=$srcdir/tests/${2:-programs}/$1.c program=$scratch/$1
   compile bspcc -O2 "$source_file" -o "$program"
   succeeded && return
   cat "$err"
