@@ -11,12 +11,11 @@ void bspi_open_lane(team *members, lane_name name) {
                   .pairings = bspi_allocate(size, sizeof(pairing)),
                   .posted = bspi_allocate(size, sizeof(int)),
                   .delivered.arrivals = bspi_allocate(size, sizeof(arrival))};
-  if (members->between_hosts) route->transport_state = members->between_hosts->open(route);
 }
 
 void bspi_close_lane(lane *route) {
   const team *members = route->members;
-  if (members->between_hosts) members->between_hosts->close(route->transport_state);
+  if (route->carrier) route->carrier->close(route->transport_state);
   for (int seat = 0; seat < members->here.count; seat++)
     free(route->pairings[members->here.neighbours[seat].rank].stage);
   free(route->pairings);
@@ -87,7 +86,7 @@ static __attribute__((noinline)) void exchange_across_hosts(lane *route, vote *a
   const team *members = route->members;
   bool has_neighbours = members->uses_channel && members->here.count > 1;
   if (has_neighbours) send_envelopes(route, *all);
-  members->between_hosts->exchange(route, all);
+  route->carrier->exchange(route, all);
   if (has_neighbours)
     receive_from_host(route, all);
   else
@@ -99,7 +98,7 @@ const delivery *bspi_exchange(lane *route, vote mine) {
   team *members = route->members;
   route->exchanges++;
   route->delivered.count = 0;
-  if (members->between_hosts) {
+  if (route->carrier) {
     vote all = mine;
     exchange_across_hosts(route, &all);
     route->delivered.flags = all.flags;

@@ -1,9 +1,7 @@
 /* Moving bytes between members' own memory: loans, and peeks. */
 #include "mpi_backend/huge_pages.h"
-#include "mpi_backend/ranks.h"
 #include "mpi_backend/team.h"
 #include "support/fail.h"
-#include "support/memory.h"
 #include "support/settings.h"
 
 #include <errno.h>
@@ -22,24 +20,9 @@ size_t bspi_smallest_loan(const team *members, int peer) {
   return bspi_settings.transport == TRANSPORT_ALLTOALL ? SIZE_MAX : SMALLEST_MPI_LOAN;
 }
 
-static MPI_Request *new_request(loan_book *loans) {
-  loans->requests = bspi_extend(loans->requests, &loans->request_capacity, loans->request_count + 1,
-                                sizeof(MPI_Request));
-  return &loans->requests[loans->request_count++];
-}
-
-/* Pieces keep each count within an int. Messages of one pair and tag match in order. */
-enum { LOAN_PIECE_BYTES = 1 << 30 };
-
-static int piece_at(size_t offset, size_t nbytes) {
-  return (int)smaller(nbytes - offset, LOAN_PIECE_BYTES);
-}
-
 void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes) {
   if (is_remote(members, borrower)) {
-    for (size_t offset = 0; offset < nbytes; offset += LOAN_PIECE_BYTES)
-      MPI_Isend((const char *)bytes + offset, piece_at(offset, nbytes), MPI_BYTE, borrower,
-                LOAN_TAG, members->comm, new_request(&members->loans));
+    bspi_add_send(&members->loans.remote, borrower, bytes, nbytes);
   } else if (borrower != members->rank) {
     bspi_note_lent_memory(bytes, nbytes);
     members->loans.lent_here++;
@@ -48,9 +31,7 @@ void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes) {
 
 void bspi_borrow(team *members, int lender, const void *remote, void *local, size_t nbytes) {
   if (is_remote(members, lender)) {
-    for (size_t offset = 0; offset < nbytes; offset += LOAN_PIECE_BYTES)
-      MPI_Irecv((char *)local + offset, piece_at(offset, nbytes), MPI_BYTE, lender, LOAN_TAG,
-                members->comm, new_request(&members->loans));
+    bspi_add_receive(&members->loans.remote, lender, local, nbytes);
     return;
   }
   bspi_peek(members, lender, remote, local, nbytes);
@@ -64,8 +45,7 @@ void bspi_borrow(team *members, int lender, const void *remote, void *local, siz
 
 void bspi_settle_loans(team *members) {
   loan_book *loans = &members->loans;
-  bspi_await_requests(loans->requests, loans->request_count, members->waiting.spins);
-  loans->request_count = 0;
+  bspi_complete_batch(&loans->remote);
   if (!loans->lent_here) return;
   const notice *own = &members->here.board->notices[members->here.seat];
   for (patience waited = {0};

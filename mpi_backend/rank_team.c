@@ -115,8 +115,9 @@ static team *team_of(MPI_Comm comm, bool owns_comm, int lowest_rank_on_host) {
   free(mine);
 
   if (troubles & CANNOT_SHARE) bspi_close_host(&members->here);
-  members->uses_channel =
-      !(troubles & CANNOT_SHARE) && bspi_settings.transport != TRANSPORT_ALLTOALL;
+  members->uses_channel = !(troubles & CANNOT_SHARE) &&
+                          bspi_settings.transport != TRANSPORT_ALLTOALL &&
+                          bspi_settings.transport != TRANSPORT_SPARSE;
   members->can_peek = !(troubles & (CANNOT_SHARE | CANNOT_PEEK));
   members->crowded = troubles & CROWDED;
   bspi_open_team(members);

@@ -1,5 +1,6 @@
 #include "mpi_backend/team.h"
 
+#include "mpi_backend/choice.h"
 #include "mpi_backend/forked.h"
 #include "mpi_backend/job.h"
 #include "mpi_backend/placement.h"
@@ -10,7 +11,6 @@
 
 void bspi_open_team(team *members) {
   host *here = &members->here;
-  if (!members->uses_channel || members->host_count > 1) members->between_hosts = &bspi_alltoall;
   members->waiting = (wait_style){.spins = members->crowded ? 0 : SPINS_ON_OWN_CORE,
                                   .bell = here->board ? &here->board->bell : NULL,
                                   .bit = bell_bit(here->seat),
@@ -18,9 +18,12 @@ void bspi_open_team(team *members) {
   members->memory.here = here;
   members->views = bspi_allocate((size_t)here->count, sizeof *members->views);
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_open_lane(members, name);
-  if (members->is_group) return;
-  bspi_job_use_board(here->board);
-  bspi_place_process(members);
+  bspi_open_batch(&members->loans.remote, members, LOAN_TAG);
+  if (!members->is_group) {
+    bspi_job_use_board(here->board);
+    bspi_place_process(members);
+  }
+  bspi_choose_transport(members);
 }
 
 void bspi_team_close(team *members) {
@@ -35,8 +38,8 @@ void bspi_team_close(team *members) {
   bspi_close_host(&members->here);
   if (members->owns_comm) MPI_Comm_free(&members->comm);
   free(members->here.neighbours);
+  bspi_close_batch(&members->loans.remote);
   free(members->locations);
-  free(members->loans.requests);
   free(members);
 }
 

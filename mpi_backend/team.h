@@ -2,6 +2,7 @@
 #ifndef MPI_BACKEND_TEAM_H
 #define MPI_BACKEND_TEAM_H
 
+#include "mpi_backend/batch.h"
 #include "mpi_backend/pool.h"
 #include "mpi_backend/views.h"
 
@@ -27,7 +28,7 @@ typedef struct {
   void (*close)(void *state);
 } transport;
 
-extern const transport bspi_alltoall;
+extern const transport bspi_alltoall, bspi_sparse, bspi_twolevel;
 
 struct lane {
   team *members;
@@ -38,13 +39,13 @@ struct lane {
   unsigned set; /* of blocks, for the next exchange */
   uint64_t exchanges;
   delivery delivered;
+  const transport *carrier; /* NULL if the channel carries all */
   void *transport_state;
 };
 
 typedef struct {
   uint64_t lent_here; /* to neighbours, since the team began */
-  MPI_Request *requests;
-  size_t request_count, request_capacity;
+  batch remote;
 } loan_book;
 
 typedef struct {
@@ -64,7 +65,8 @@ struct team {
   MPI_Comm comm; /* MPI_COMM_NULL when forked */
   bool owns_comm;
   const transport *between_hosts; /* NULL if the channel joins all */
-  location *locations;            /* by rank; NULL if forked */
+  int relay_stages;
+  location *locations; /* by rank; NULL if forked */
   wait_style waiting;
   pool memory;
   view_list *views; /* by seat */

@@ -25,7 +25,8 @@ typedef struct {
 
 static const setting SETTINGS[] = {
     {"BSP_TRANSPORT", &bspi_settings.transport, CHOICE, "auto",
-     "how tables travel between the ranks of a launcher", .choices = "auto, alltoall"},
+     "how tables travel between the ranks of a launcher",
+     .choices = "auto, alltoall, sparse, twolevel"},
     {"BSP_CHUNK", &bspi_settings.chunk, BYTES, "4M",
      "the most that one MPI call moves between two processes", .least = 1, .most = 1L << 30},
     {"BSP_NPROCS", &bspi_settings.nprocs, COUNT, "0",

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 /* In the order of the choices in settings.c. */
-enum { TRANSPORT_AUTO, TRANSPORT_ALLTOALL };
+enum { TRANSPORT_AUTO, TRANSPORT_ALLTOALL, TRANSPORT_SPARSE, TRANSPORT_TWOLEVEL };
 enum { BIND_AUTO, BIND_CORES, BIND_NONE };
 
 enum { MAX_FORKED_PROCESSES = 1024 };

@@ -26,14 +26,15 @@ TIME_LIMIT=60
 PROCESS_COUNTS=(1 2 3 4 7)
 STARTS=(auto bare)
 # Every way to run a program. A new transport needs only its name here.
-CONFIGURATIONS=(auto alltoall bare)
-[[ $MPI_KIND != mpich ]] || CONFIGURATIONS+=(mixed)
+CONFIGURATIONS=(auto alltoall sparse bare)
+[[ $MPI_KIND != mpich ]] || CONFIGURATIONS+=(mixed twolevel)
 
 # starter CONFIGURATION P: sets the array `start` to the words that go before a program.
 starter() {
   case $1 in
   bare) start=(env "BSP_NPROCS=$2") ;;
   mixed) start=(env MPIR_CVAR_NUM_CLIQUES=2 bsprun -n "$2") ;; # Even pids and odd pids: two hosts.
+  twolevel) start=(env MPIR_CVAR_NUM_CLIQUES=3 BSP_TRANSPORT=twolevel bsprun -n "$2") ;;
   *) start=(env "BSP_TRANSPORT=$1" bsprun -n "$2") ;;
   esac
 }

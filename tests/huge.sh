@@ -7,7 +7,7 @@ TIME_LIMIT=300
 ulimit -v $((16 << 20))
 
 for configuration in "${CONFIGURATIONS[@]}"; do
-  [[ $configuration != mixed ]] || continue # Two processes on two hosts are `alltoall` again.
+  [[ $configuration != mixed ]] || continue # Two processes on two hosts are `sparse` again.
   run "$configuration" 2 "$program" huge
   check "2.5 GiB each way: $configuration, $(head -n 1 "$out")" succeeded
 done

@@ -10,7 +10,7 @@ TIME_LIMIT=$((90 + supersteps / 100))
 compare() {
   local start options=(-p "$2" -n "$3" -s $((++seed)) "${@:4}")
   starter "$1" "$2"
-  [[ $1 == @(auto|alltoall|bare) ]] || options+=(-D)
+  [[ $1 == @(auto|alltoall|sparse|bare) ]] || options+=(-D)
   capture "$model" "${options[@]}" "$calls" "${start[@]}" "$replay" "$calls"
   check "$1${BSP_CHUNK:+ in chunks of $BSP_CHUNK}: model ${options[*]}" agreed "$3" "$2"
 }
