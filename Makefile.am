@@ -29,8 +29,10 @@ include bsp/Makefile.inc
 include bsp/collectives/Makefile.inc
 include bsp/checker/Makefile.inc
 include bsp/globals/Makefile.inc
+include bsp/profile/Makefile.inc
 include tools/Makefile.inc
 include tools/page/Makefile.inc
+include tools/bspprof/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include tests/Makefile.inc
@@ -38,3 +40,4 @@ include tests/collectives/Makefile.inc
 include tests/debugging/Makefile.inc
 include tests/model/Makefile.inc
 include tests/porting/Makefile.inc
+include tests/profile/Makefile.inc

@@ -71,6 +71,7 @@ typedef struct {
   bool orders_output;
   bool observed;                 /* see observe.h */
   checker *checker;              /* NULL unless transfers are checked */
+  struct profiler *profiler;     /* NULL unless the run is profiled */
   struct collective *collective; /* NULL until the first one */
   struct outer_machine *outer;   /* that this one is a group of, or NULL */
   delivery *kept_tables;         /* the queue's, after a split; one allocation */

@@ -5,21 +5,30 @@
 
 #include "bsp/checker/checker.h"
 #include "bsp/context.h"
+#include "bsp/profile/profiler.h"
 
 static inline void open_observers(void) {
   bspi_ctx.checker = bspi_open_checker();
-  bspi_ctx.observed = bspi_ctx.checker;
+  bspi_ctx.profiler = bspi_open_profiler();
+  bspi_ctx.observed = bspi_ctx.checker || bspi_ctx.profiler;
   if (bspi_ctx.observed) bspi_ctx.fast_nprocs = 0;
 }
 
 static inline void close_observers(void) {
   if (bspi_ctx.checker) bspi_close_checker();
+  if (bspi_ctx.profiler) bspi_close_profiler();
 }
 
 /* A put, get or send whose arguments are right. `local` is its end in the caller's memory. */
 static inline void observe_transfer(transfer_kind kind, int pid, const void *local, size_t nbytes) {
   if (LIKELY(!bspi_ctx.observed)) return;
   if (bspi_ctx.checker) bspi_check_transfer(kind, pid, local, nbytes);
+  if (bspi_ctx.profiler) profile_transfer(bspi_ctx.profiler, kind, pid, nbytes);
+}
+
+/* When that call, if it is a put or send, has done its copying. */
+static inline void observe_copied(size_t nbytes) {
+  if (nbytes >= TIMED_COPY_BYTES && bspi_ctx.profiler) bspi_profile_copy_ends();
 }
 
 /* The checker needs to see the data in the tables. */
@@ -27,11 +36,18 @@ static inline bool may_lend(void) { return !bspi_ctx.checker; }
 
 /* The stages of an observed sync. Before the exchange; returns flags for the vote. */
 static inline uint16_t observe_departure(void) {
+  if (bspi_ctx.profiler) bspi_profile_entry();
   return bspi_ctx.checker ? bspi_check_departure() : 0;
+}
+
+/* When the tables, if there are any, have been posted. */
+static inline void observe_posted(void) {
+  if (bspi_ctx.profiler) bspi_profile_posted();
 }
 
 /* After the exchange, before anything is written. */
 static inline void observe_arrival(const delivery *tables) {
+  if (bspi_ctx.profiler) bspi_profile_arrival(tables);
   if (bspi_ctx.checker) bspi_check_arrival(tables);
 }
 
@@ -41,9 +57,15 @@ static inline void observe_writes(const delivery *tables, const delivery *replie
   if (bspi_ctx.checker) bspi_check_writes(tables, replies, own_reply);
 }
 
-/* Instead of the last two, after a section's last exchange. */
+/* When the next superstep has begun. */
+static inline void observe_return(void) {
+  if (bspi_ctx.profiler) bspi_profile_exit();
+}
+
+/* Instead of the last three, after a section's last exchange. */
 static inline void observe_end(const delivery *met) {
   if (bspi_ctx.checker) bspi_check_end(met);
+  observe_return();
 }
 
 #endif

@@ -67,6 +67,7 @@ ALWAYS_INLINE void put_in_general(int pid, const void *src, const void *area, si
   } else {
     append_wide(pid, (wide_record){{slot, WIDE_TRANSFER, 0}, nbytes, offset}, src, nbytes);
   }
+  observe_copied(nbytes);
 }
 
 /* Six arguments each, so that the fast path can jump here and needs no stack frame. */

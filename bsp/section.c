@@ -27,8 +27,8 @@ static void describe(const team *members) {
 }
 
 void bspi_open_section(team *members) {
-  bspi_open_context(members);
   bspi_note_machine(members);
+  bspi_open_context(members);
   bspi_watch_for_crashes();
   if (bspi_settings.verbose && bspi_ctx.pid == 0) describe(members);
   bspi_start_clocks();

@@ -32,6 +32,7 @@ static OUT_OF_LINE void send_slowly(int pid, const void *tag, const void *payloa
   peer *to = reserve(pid, MESSAGE_OVERHEAD + tag_size + nbytes);
   char *room = append_message(to, tag, tag_size, nbytes);
   if (nbytes) copy_into_table(room, payload, nbytes);
+  observe_copied(nbytes);
 }
 
 /* The fast path. False if the message is wrong, rare, or needs the table to grow. */

@@ -20,6 +20,7 @@ ALWAYS_INLINE void take_steps(exchange_function *exchange, bool observed) {
   /* 1. The calls have filled a table for each destination. */
   uint16_t flags = observed ? observe_departure() : 0;
   if (ctx->partner_count) flags |= bspi_post_tables();
+  if (observed) observe_posted();
   bool proposes = has_proposals();
   vote mine = {proposes ? bspi_propose() : BY_SYNC, flags};
 
@@ -46,6 +47,7 @@ ALWAYS_INLINE void take_steps(exchange_function *exchange, bool observed) {
   if (ctx->partner_count) bspi_reset_tables();
   if (proposes) bspi_enact_proposals();
   bspi_publish(ctx->members, ++ctx->superstep, ctx->areas.bases);
+  if (observed) observe_return();
 }
 
 static OUT_OF_LINE void take_observed_steps(exchange_function *exchange) {

@@ -17,6 +17,9 @@ typedef struct {
 } bspx_machine;
 BSPX_CALL bspx_machine bspx_get_machine(void);
 
+/* Names the current superstep in a profile. Does nothing unless BSP_PROFILE is set. */
+BSPX_CALL void bspx_label(const char *label);
+
 /* bsp_begin for a program that has called MPI_Init: the section's processes are the ranks of the
  * MPI communicator `comm`, and bsp_end returns on all of them. */
 #define bspx_begin_comm(comm) bspx_begin_fortran_comm(MPI_Comm_c2f(comm))

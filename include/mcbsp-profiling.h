@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-/* Accepted so that programs link; nothing shows the label. */
+/* The same as bspx_label. */
 __attribute__((visibility("default"))) void mcbsp_profiling_set_description(const char *name);
 
 #ifdef __cplusplus

@@ -11,7 +11,7 @@
 
 settings bspi_settings;
 
-typedef enum { CHOICE, SWITCH, COUNT, BYTES } setting_type;
+typedef enum { CHOICE, SWITCH, COUNT, BYTES, FILE_NAME } setting_type;
 
 typedef struct {
   const char *name;
@@ -41,6 +41,11 @@ static const setting SETTINGS[] = {
     {"BSP_TIMEOUT", &bspi_settings.timeout, COUNT, "0",
      "the seconds that a superstep may last before the job is ended; 0 means any", .least = 0,
      .most = 1000000},
+    {"BSP_PROFILE", &bspi_settings.profile, FILE_NAME, "0",
+     .help = "record the supersteps in the file that this names, for bspprof"},
+    {"BSP_PROFILE_STEPS", &bspi_settings.profile_steps, COUNT, "0",
+     "the most supersteps that a profile holds in full; 0 chooses by the number of processes",
+     .least = 0, .most = 1L << 24},
     {"BSP_VERBOSE", &bspi_settings.verbose, SWITCH, "0",
      .help = "print the settings, hosts and transport at bsp_begin"},
 };
@@ -102,6 +107,7 @@ static long parse(const setting *entry, word value) {
   switch (entry->type) {
   case CHOICE: return parse_choice(entry->name, entry->choices, value);
   case SWITCH: return parse_choice(entry->name, SWITCH_WORDS, value) % 2;
+  case FILE_NAME: return position_in(SWITCH_WORDS, value) % 2 != 0;
   default: return parse_number(entry, value);
   }
 }
@@ -113,6 +119,13 @@ void bspi_read_settings(void) {
     word value = trim(text ? text : "");
     *entry->value = parse(entry, value.length ? value : trim(entry->preset));
   }
+}
+
+void bspi_name_profile(char *name, size_t size) {
+  const char *text = getenv("BSP_PROFILE");
+  word value = trim(text ? text : "");
+  if (!value.length || position_in(SWITCH_WORDS, value) >= 0) value = trim("run.prof");
+  snprintf(name, size, "%.*s", value.length, value.text);
 }
 
 static word choice_at(const char *choices, long position) {

@@ -20,6 +20,7 @@ typedef struct {
   long globals;
   long check;
   long timeout;
+  long profile, profile_steps;
   long verbose;
 } settings;
 
@@ -28,6 +29,8 @@ extern settings bspi_settings;
 /* A bad value ends the job. */
 void bspi_read_settings(void);
 void bspi_print_settings(FILE *stream);
+/* The file that BSP_PROFILE names. */
+void bspi_name_profile(char *name, size_t size);
 /* The value of BSP_TRANSPORT that selects one. */
 void bspi_name_transport(long transport, char *name, size_t size);
 

@@ -9,7 +9,7 @@ srcdir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 builddir=$PWD
 # shellcheck source=tests/build.env.in
 source "$builddir/tests/build.env" || exit
-PATH=$builddir/tools:$PATH
+PATH=$builddir/tools:$builddir/tools/bspprof:$PATH
 unset "${!BSP_@}" LD_LIBRARY_PATH
 ulimit -c 0
 # Open MPI 4 otherwise pauses for seconds in every job that fails.

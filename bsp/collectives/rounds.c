@@ -6,6 +6,7 @@
 
 #include "bsp/agreement.h"
 #include "bsp/checks.h"
+#include "bsp/profile/profiler.h"
 #include "bsp/queue.h"
 #include "bsp/sync.h"
 #include "support/fail.h"
@@ -274,6 +275,14 @@ static const delivery *exchange_with_tables(lane *route, vote mine) {
   return &op->tables;
 }
 
+static OUT_OF_LINE void profile_round(const collective *op) {
+  for (const offer *made = op->offers; made < op->offers + op->offer_count; made++)
+    bspi_profile_piece(bspi_ctx.pid, made->pid, made->portion);
+  for (const piece *found = op->pieces; found < op->pieces + op->piece_count; found++)
+    bspi_profile_piece(found->source, bspi_ctx.pid, found->nbytes);
+  bspi_profile_prolong();
+}
+
 static void run_round(collective *op, bool has_more) {
   if (op->has_ended_superstep) {
     post_offers(op, bspi_ctx.side_lane);
@@ -284,12 +293,14 @@ static void run_round(collective *op, bool has_more) {
     op->has_ended_superstep = true;
   }
   if (op->has_loans) lend_offers(op);
+  if (UNLIKELY(bspi_ctx.profiler)) profile_round(op);
   drop_what_has_gone(op);
 }
 
 static void settle_loans(collective *op) {
   if (op->has_loans) bspi_settle_loans(bspi_ctx.members);
   op->has_loans = false;
+  if (UNLIKELY(bspi_ctx.profiler)) bspi_profile_prolong();
 }
 
 static OUT_OF_LINE void borrow_pieces(collective *op) {

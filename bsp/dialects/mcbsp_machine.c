@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "support/settings.h"
 
+#include <bspx.h>
 #include <mcbsp-affinity.h>
 #include <mcbsp-profiling.h>
 #include <stdlib.h>
@@ -78,4 +79,4 @@ enum mcbsp_thread_numbering mcbsp_get_thread_numbering(void) {
   return MCBSP_DEFAULT_THREAD_NUMBERING;
 }
 
-void mcbsp_profiling_set_description(const char *name) { (void)name; }
+void mcbsp_profiling_set_description(const char *name) { bspx_label(name); }

@@ -12,7 +12,7 @@ compare() {
   starter "$1" "$2"
   [[ $1 == @(auto|alltoall|sparse|bare) ]] || options+=(-D)
   capture "$model" "${options[@]}" "$calls" "${start[@]}" "$replay" "$calls"
-  check "$1${BSP_CHUNK:+ in chunks of $BSP_CHUNK}: model ${options[*]}" agreed "$3" "$2"
+  check "$1${BSP_CHUNK:+ in chunks of $BSP_CHUNK}${BSP_PROFILE:+, profiled}: model ${options[*]}" agreed "$3" "$2"
 }
 
 for configuration in "${CONFIGURATIONS[@]}"; do
@@ -23,6 +23,10 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   BSP_CHUNK=7 compare "$configuration" 2 $((supersteps / 4)) -l 700
   BSP_CHUNK=128 compare "$configuration" 3 $((supersteps / 4)) -l 700
   BSP_CHUNK=65536 compare "$configuration" 3 $((supersteps / 2))
+done
+# The profiler adds to the tables.
+for configuration in "${CONFIGURATIONS[@]}"; do
+  BSP_PROFILE=$scratch/run.prof compare "$configuration" 3 $((supersteps / 2))
 done
 # Envelopes are smaller on a full host.
 compare bare 17 $((supersteps / 4)) -l 4096
