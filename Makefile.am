@@ -31,6 +31,7 @@ include bsp/checker/Makefile.inc
 include bsp/globals/Makefile.inc
 include bsp/profile/Makefile.inc
 include tools/Makefile.inc
+include fortran/Makefile.inc
 include tools/page/Makefile.inc
 include tools/bspprof/Makefile.inc
 include examples/Makefile.inc

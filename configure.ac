@@ -24,6 +24,7 @@ SUPERSTEP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [libdw-dev],
                    [source lines and carried globals])
 SUPERSTEP_OPTIONAL([check], [CHECK], [check], [check], [make check])
 SUPERSTEP_PAGES
+SUPERSTEP_FORTRAN
 SUPERSTEP_TOOLS
 
 AC_CONFIG_FILES([Makefile])

@@ -1,5 +1,7 @@
 #include "bsp/output.h"
 
+#include "fortran/units.h"
+
 #include <unistd.h>
 
 /* std::cout has a buffer of its own after sync_with_stdio(false). Weak, so that C programs need no
@@ -13,6 +15,7 @@ static char line_buffer[BUFSIZ];
 void bspi_flush_output(void) {
   if (flush_ostream && &std_cout && std_cout) flush_ostream(&std_cout);
   fflush(NULL);
+  bspi_flush_fortran_units();
 }
 
 static int mode_of_stdout(void) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdio_ext.h>
 
-/* Everything that the C and C++ libraries hold back. */
+/* Everything that the C, C++ and Fortran libraries hold back. */
 void bspi_flush_output(void);
 
 /* One write a line keeps the lines of several processes apart. */

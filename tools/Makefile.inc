@@ -18,11 +18,13 @@ fill = $(SED) -e 's|@VERSION[@]|$(VERSION)|g' \
   -e 's|@PROGRAM_GCC_FLAGS[@]|$(PROGRAM_GCC_FLAGS)|g' \
   -e 's|@PROGRAM_LINK_FLAGS[@]|$(PROGRAM_LINK_FLAGS)|g'
 for_build_tree = -e 's|@includedir[@]|$(abs_top_srcdir)/include|g' \
-  -e 's|@libdir[@]|$(abs_top_builddir)/.libs|g'
-for_installed_tree = -e 's|@includedir[@]|$(includedir)|g' -e 's|@libdir[@]|$(libdir)|g'
+  -e 's|@libdir[@]|$(abs_top_builddir)/.libs|g' -e 's|@moduledir[@]|$(abs_top_builddir)/fortran|g'
+for_installed_tree = -e 's|@includedir[@]|$(includedir)|g' -e 's|@libdir[@]|$(libdir)|g' \
+  -e 's|@moduledir[@]|$(includedir)|g'
 # Writes the wrapper that the shell variable `name` names.
 as_wrapper = -e "s|@wrapper[@]|$$name|g" \
-  -e "s|@compiler[@]|`case $$name in bspcc) echo '$(MPICC)';; bspcxx) echo '$(MPICXX)';; esac`|g" \
+  -e "s|@compiler[@]|`case $$name in bspcc) echo '$(MPICC)';; bspcxx) echo '$(MPICXX)';; \
+    bspfort) echo '$(MPIFC)';; esac`|g" \
   $(srcdir)/tools/compiler.in
 
 $(noinst_SCRIPTS): tools/compiler.in Makefile

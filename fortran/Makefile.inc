@@ -1,0 +1,14 @@
+libbsp_la_SOURCES += fortran/calls.c fortran/collectives.c fortran/units.c fortran/units.h
+EXTRA_DIST += fortran/bsp.f90
+
+if HAVE_FORTRAN
+noinst_SCRIPTS += tools/bspfort
+include_HEADERS += include/fbsp.h
+nodist_include_HEADERS = fortran/bsp.mod
+CLEANFILES += fortran/bsp.mod
+
+# The compiler leaves a module that has not changed as it is.
+fortran/bsp.mod: fortran/bsp.f90 include/fbsp.h
+	$(AM_V_GEN)$(MKDIR_P) fortran && \
+	  $(MPIFC) -fsyntax-only -I$(srcdir)/include -Jfortran $(srcdir)/fortran/bsp.f90 && touch $@
+endif
