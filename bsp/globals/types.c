@@ -178,6 +178,17 @@ static void convert_record(type_layout *type, Dwarf_Die *record) {
   apply_library_knowledge(type, record);
 }
 
+/* GNU Fortran's allocatable array: the address of the elements, four numbers, and three more for
+ * each dimension. */
+static void convert_descriptor(type_layout *type, Dwarf_Die *array) {
+  described_type *elements = bspi_allocate(1, sizeof *elements);
+  *elements = (described_type){code_pointer.type, *array};
+  *type = (type_layout){TYPE_RECORD, .size = 5 * WORD};
+  add_member(type, 0, &elements->type);
+  Dwarf_Die die;
+  FOR_EACH_CHILD(die, array) type->size += 3 * WORD;
+}
+
 static void convert_array(type_layout *type, Dwarf_Die *die) {
   type->kind = TYPE_ARRAY;
   type->element = bspi_type_of(die);
@@ -185,9 +196,10 @@ static void convert_array(type_layout *type, Dwarf_Die *die) {
   type->plain = type->element->plain;
   type->mpi_handle = type->element->mpi_handle;
   type->open_ended = !type->size;
-  /* Fortran's allocatable arrays are descriptors. */
-  if (!type->element->size || dwarf_hasattr(die, DW_AT_data_location))
+  if (!type->element->size)
     *type = (type_layout){.kind = TYPE_OPAQUE};
+  else if (dwarf_hasattr(die, DW_AT_data_location))
+    convert_descriptor(type, die);
 }
 
 static const type_layout *convert_new(Dwarf_Die *die) {

@@ -157,8 +157,14 @@ static void find_definitions(const module_file *file, compilation_unit *unit, Dw
   Dwarf_Die die;
   FOR_EACH_CHILD(die, scope) {
     int tag = dwarf_tag(&die);
-    if (tag == DW_TAG_variable || tag == DW_TAG_common_block) {
+    if (tag == DW_TAG_variable) {
       add_definition(file, unit, &die);
+    } else if (tag == DW_TAG_common_block) {
+      /* One symbol, which each routine may divide in its own way. Only the members say where. */
+      size_t first = unit->count;
+      find_definitions(file, unit, &die, in_function);
+      for (size_t i = first; i < unit->count; i++)
+        unit->definitions[i] = (variable_definition){unit->definitions[i].address, die, SHRUNK, 0};
     } else if (tag == DW_TAG_subprogram) {
       if (strncmp(name_of(&die), "bspi_", 5) == 0) unit->runtime = true;
       if (!dwarf_hasattr(&die, DW_AT_declaration)) find_definitions(file, unit, &die, true);

@@ -1,6 +1,7 @@
 collectives_tests = tests/collectives/results.sh tests/collectives/fortran.sh
 TESTS += $(collectives_tests)
-EXTRA_DIST += $(collectives_tests) tests/collectives/fixed.f tests/collectives/free.f90
+EXTRA_DIST += $(collectives_tests) tests/collectives/fixed.f tests/collectives/free.f90 \
+  tests/collectives/carried.f90
 
 check_PROGRAMS += tests/collectives/results
 tests_collectives_results_SOURCES = tests/collectives/results.c tests/collectives/common.h \

@@ -1,11 +1,13 @@
 C     Every call of fbsp.h, in fixed form, as an Oxford program makes it.
       PROGRAM FIXED
       INTEGER WANTED
-      COMMON /SHARED/ WANTED
+      DOUBLE PRECISION TABLE(9)
+      COMMON /SHARED/ TABLE, WANTED
       EXTERNAL SPMD
       PRINT '(A)', 'before'
       READ *, WANTED
       CALL BSPINIT(SPMD)
+      TABLE(9) = 42
       CALL SPMD
       PRINT '(A)', 'after'
       END
@@ -20,13 +22,14 @@ C     Every call of fbsp.h, in fixed form, as an Oxford program makes it.
       IMPLICIT NONE
       INCLUDE 'fbsp.h'
       INTEGER WANTED, P, S, NEXT, PREV
-      COMMON /SHARED/ WANTED
+      DOUBLE PRECISION TABLE(9)
+      COMMON /SHARED/ TABLE, WANTED
       CALL BSPBEGIN(WANTED)
       P = BSPNPROCS()
       S = BSPPID()
       NEXT = MOD(S + 1, P)
       PREV = MOD(S + P - 1, P)
-      CALL EXPECT(P .EQ. WANTED, 'COMMON')
+      CALL EXPECT(P .EQ. WANTED .AND. TABLE(9) .GT. 41, 'COMMON')
       CALL EXPECT(BSPDTIME() .GE. 0 .AND. BSPTIME() .LT. 60, 'clocks')
       CALL MEMORY(S, NEXT, PREV)
       CALL BLOCKS(S, NEXT, PREV)

@@ -52,6 +52,13 @@ for configuration in "${STARTS[@]}"; do
     failed_saying "process 1 is in bspsumi at $(line sum)"
 done
 
+if [[ $HAVE_ELFUTILS == yes ]]; then
+  compile bspfort -O2 "$sources/carried.f90" -o carried
+  run auto 2 ./carried
+  check 'module variables and allocatable arrays reach the other ranks' \
+    printed "$(printf 'carried 2 200 -4 7 21\n%.0s' 1 2)"
+fi
+
 turns=$(printf '%s\n' {0..5} 'sum 3'{,,})
 run bare 3 ./free turns
 check 'output to a file is in superstep order' printed "$turns"
