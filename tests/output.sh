@@ -13,15 +13,6 @@ long_lines=$(
   done
 )
 printed_long_lines() { printed_in_any_order "$long_lines"; }
-printed_all_bytes() { succeeded && (($(wc -c <"$out") == ${#long_lines} + 1)); }
-check_long_lines() {
-  if [[ $MPI_KIND == openmpi && $configuration != bare ]]; then
-    check "no output is lost or doubled $1" printed_all_bytes
-    skip "lines stay whole $1" "known fault: Open MPI's launcher cuts a burst of output every 4 KiB"
-  else
-    check "lines stay whole $1" printed_long_lines
-  fi
-}
 aborted() { failed_saying 'gave up at 42' && grep -q 'last words' "$out"; }
 
 # Zombies count as gone: in a container, nobody may collect orphans.
@@ -57,12 +48,12 @@ signal_ends_job() {
 for configuration in "${STARTS[@]}"; do
   starter "$configuration" 3
   capture "${start[@]}" "$program" long_lines
-  check_long_lines "in a file: $configuration"
+  check "lines stay whole in a file: $configuration" printed_long_lines
   capture bash -o pipefail -c '"$@" | cat' - "${start[@]}" "$program" long_lines
-  check_long_lines "in a pipe: $configuration"
+  check "lines stay whole in a pipe: $configuration" printed_long_lines
   capture script -qec "$(printf '%q ' "${start[@]}" "$program" long_lines)" /dev/null
   sed -i 's/\r//g' "$out"
-  check_long_lines "on a terminal: $configuration"
+  check "lines stay whole on a terminal: $configuration" printed_long_lines
   run "$configuration" 3 "$program" unfinished_line
   check "an unfinished line is not lost: $configuration" printed 'no line end'
 
