@@ -33,6 +33,7 @@ typedef struct {
 
 static struct {
   invitation run;
+  invitation led; /* of the last section that had this process as its pid 0 */
   char *log;
   bool is_apart; /* so that the log is private, and lasts from one section to the next */
   int pid;       /* that a private log is of */
@@ -125,11 +126,13 @@ static void describe_section(int file) {
 }
 
 static void invite(void) {
+  profile.run = profile.led;
   int file = open_profile();
   if (file < 0) file = create_profile();
   if ((uint32_t)bspi_ctx.nprocs > profile.run.head.nprocs) describe_section(file);
   if (close(file)) fail_to_write(profile.run.path);
   profile.run.section = hash_word(profile.run.head.run, now());
+  profile.led = profile.run;
   size_t size = offsetof(invitation, path) + strlen(profile.run.path) + 1;
   for (int pid = 1; pid < bspi_ctx.nprocs; pid++) {
     memcpy(bspi_table(bspi_ctx.side_lane, pid, 0, size).base, &profile.run, size);

@@ -63,6 +63,14 @@ for start in "${STARTS[@]}"; do
     at section 'f["count"] == 2 && f["estimated"] == 0'
 done
 
+compile bspcc "$srcdir/tests/profile/communicators.c" -o communicators
+binary=communicators profile auto 4
+check 'sections side by side have a profile each' \
+  row_has communicators.c 'f["count"] == (f["processes"] == 4 ? 1 : f["call"] ~ "sync" ? 6 : 2)'
+capture bspprof --csv run.prof.1
+check 'the other is named by its first rank' \
+  row_has communicators.c 'f["count"] == (f["call"] ~ "sync" ? 10 : 2)'
+
 profile bare 2 planted 10
 check 'a sleep counts as computing' at imbalance 'f["count"] == 5 && f["w_s"] >= 0.1'
 size=$(stat -c %s run.prof)

@@ -9,8 +9,11 @@ enum { MOST_VERDICTS = 5, FEW_SUPERSTEPS = 10 };
 
 char *describe_site(const site_name *name) {
   bool is_sync = !strcmp(name->call, "bsp_sync");
-  char group[32] = "";
-  if (name->depth) snprintf(group, sizeof group, " in groups of %u", name->nprocs);
+  char group[64] = "";
+  if (name->depth)
+    snprintf(group, sizeof group,
+             name->depth > 1 ? " in groups of %u, %u deep" : " in groups of %u", name->nprocs,
+             name->depth);
   return formatted("%s%s%s%s%s%s%s", name->line, is_sync || !*name->line ? "" : " ",
                    is_sync ? "" : name->call, *name->label ? " \"" : "", name->label,
                    *name->label ? "\"" : "", group);
