@@ -25,5 +25,7 @@ libbsp_la_SOURCES += \
   bsp/section.c bsp/section.h \
   bsp/send.c \
   bsp/spmd.c bsp/spmd.h \
+  bsp/stack.c bsp/stack.h \
   bsp/sync.c bsp/sync.h \
-  bsp/tables.c bsp/tables.h
+  bsp/tables.c bsp/tables.h \
+  bsp/timeout.c bsp/timeout.h

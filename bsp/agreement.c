@@ -3,6 +3,7 @@
 #include "bsp/checks.h"
 #include "bsp/collectives/rounds.h"
 #include "bsp/lines.h"
+#include "bsp/stack.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
@@ -190,6 +191,7 @@ static void learn_pop(const arrival *all, size_t index) {
 }
 
 void bspi_compare_proposals(uint64_t ending) {
+  if (!bspi_call.site) bspi_locate_exit();
   const arrival *all = exchange_statements(ending);
   for (int pid = 1; pid < bspi_ctx.nprocs; pid++)
     compare_endings(statement_of(all, 0), statement_of(all, pid), pid);

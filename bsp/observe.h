@@ -1,17 +1,19 @@
-/* Where the runtime shows its work to those who observe it. A machine that is observed has no fast
- * paths, so that one that is not pays nothing there. */
+/* Where the runtime shows its work to those who observe it. Whoever wants to see transfers closes
+ * the fast paths, so that a normal run pays nothing there. */
 #ifndef BSP_OBSERVE_H
 #define BSP_OBSERVE_H
 
 #include "bsp/checker/checker.h"
 #include "bsp/context.h"
 #include "bsp/profile/profiler.h"
+#include "bsp/timeout.h"
+#include "support/settings.h"
 
 static inline void open_observers(void) {
   bspi_ctx.checker = bspi_open_checker();
   bspi_ctx.profiler = bspi_open_profiler();
-  bspi_ctx.observed = bspi_ctx.checker || bspi_ctx.profiler;
-  if (bspi_ctx.observed) bspi_ctx.fast_nprocs = 0;
+  if (bspi_ctx.checker || bspi_ctx.profiler) bspi_ctx.fast_nprocs = 0;
+  bspi_ctx.observed = !bspi_ctx.fast_nprocs || bspi_settings.timeout;
 }
 
 static inline void close_observers(void) {
@@ -36,6 +38,7 @@ static inline bool may_lend(void) { return !bspi_ctx.checker; }
 
 /* The stages of an observed sync. Before the exchange; returns flags for the vote. */
 static inline uint16_t observe_departure(void) {
+  note_progress();
   if (bspi_ctx.profiler) bspi_profile_entry();
   return bspi_ctx.checker ? bspi_check_departure() : 0;
 }
@@ -60,6 +63,7 @@ static inline void observe_writes(const delivery *tables, const delivery *replie
 /* When the next superstep has begun. */
 static inline void observe_return(void) {
   if (bspi_ctx.profiler) bspi_profile_exit();
+  note_progress();
 }
 
 /* Instead of the last three, after a section's last exchange. */

@@ -7,7 +7,9 @@
 #include "bsp/groups.h"
 #include "bsp/machine.h"
 #include "bsp/output.h"
+#include "bsp/stack.h"
 #include "bsp/sync.h"
+#include "bsp/timeout.h"
 #include "config.h"
 #include "support/fail.h"
 #include "support/settings.h"
@@ -30,6 +32,7 @@ void bspi_open_section(team *members) {
   bspi_note_machine(members);
   bspi_open_context(members);
   bspi_watch_for_crashes();
+  bspi_start_watchdog(members);
   if (bspi_settings.verbose && bspi_ctx.pid == 0) describe(members);
   bspi_start_clocks();
 }
@@ -46,6 +49,7 @@ void bspi_close_section(int status) {
   /* A failing exit counts as bsp_end only if the others are about to end too. */
   failing_status = status;
   if (status) {
+    bspi_locate_exit();
     signal(SIGALRM, fail_for_status);
     alarm(GRACE_SECONDS);
   }
@@ -54,7 +58,7 @@ void bspi_close_section(int status) {
   if (status) alarm(0);
   if (status && !(flags & PROCESS_0_FAILED)) fail_for_status(0);
 
-  bspi_stop_watching_for_crashes();
+  bspi_stop_watchdog();
   bspi_close_context();
   bspi_globals_section_ended();
 }

@@ -45,6 +45,7 @@ static void end_implicitly(const char *how, int status) {
 
 static void enter_from_top(team *members, spmd_function *spmd) {
   program.awaiting = members;
+  bspi_watch_for_crashes();
   spmd();
   end_implicitly("a return from the SPMD function", 0);
 }
@@ -96,6 +97,7 @@ static void before_finalize(void) {
 static void start_ranks(void) {
   bspi_end_prologue();
   bspi_job_start(before_finalize);
+  bspi_watch_for_crashes();
   bspi_buffer_by_line();
 }
 

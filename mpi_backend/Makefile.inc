@@ -14,11 +14,13 @@ libbsp_la_SOURCES += \
   mpi_backend/lane.c \
   mpi_backend/launcher.c mpi_backend/launcher.h \
   mpi_backend/loans.c \
+  mpi_backend/notes.c \
   mpi_backend/placement.c mpi_backend/placement.h \
   mpi_backend/pool.c mpi_backend/pool.h \
   mpi_backend/rank_team.c \
   mpi_backend/ranks.c mpi_backend/ranks.h \
   mpi_backend/relay.c \
+  mpi_backend/sentinel.c mpi_backend/sentinel.h \
   mpi_backend/staging.c mpi_backend/staging.h \
   mpi_backend/stations.c mpi_backend/stations.h \
   mpi_backend/team.c mpi_backend/team.h \

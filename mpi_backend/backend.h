@@ -31,6 +31,8 @@ void bspi_job_finish(void);
 /* True for one caller on each host. It reports and aborts, and that ends the others. */
 bool bspi_job_claim_report(void);
 _Noreturn void bspi_job_abort(int status);
+/* For a process that has made its report, and is about to die of a signal. */
+void bspi_job_announce_death(void);
 
 /* ---- A team: the processes of one BSP machine, numbered from 0. ---- */
 
@@ -133,6 +135,17 @@ void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes);
 void bspi_borrow(team *members, int lender, const void *remote, void *local, size_t nbytes);
 /* Returns when all that this member lent or borrowed has arrived. */
 void bspi_settle_loans(team *members);
+
+/* ---- Notes: one text from each member of a team that is stuck. Any thread may use these. ---- */
+
+enum { NOTE_BYTES = 256 };
+
+/* True for one caller among those that can read each other's notes. */
+bool bspi_ask_for_notes(team *members);
+bool bspi_notes_are_wanted(const team *members);
+void bspi_write_note(team *members, const char *text);
+/* NULL for a member out of reach, and empty until it has written. */
+const char *bspi_read_note(const team *members, int rank);
 
 /* ---- Reading a member's memory without its help. ---- */
 

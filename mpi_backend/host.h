@@ -17,13 +17,16 @@ typedef struct {
   OWN_LINE _Atomic uint64_t superstep;
   const void *_Atomic published;
   OWN_LINE _Atomic uint64_t loans_returned;
-  atomic_int cpu; /* 1 + the one it was last seen on */
+  atomic_int cpu;       /* 1 + the one it was last seen on */
+  atomic_bool has_note; /* set last, with release order */
+  char note[NOTE_BYTES];
 } notice;
 
 typedef struct {
   OWN_LINE doorbell bell;
   OWN_LINE yield_ban ban;
   OWN_LINE atomic_bool report_claimed;
+  atomic_bool notes_wanted;
   notice notices[];
 } board;
 

@@ -36,6 +36,10 @@ bool bspi_job_claim_report(void) {
   return bspi_job_try_claim();
 }
 
+void bspi_job_announce_death(void) {
+  if (bspi_job_has_ranks()) bspi_take_leave_of_launcher();
+}
+
 void bspi_job_abort(int status) {
   bspi_job_try_claim();
   if (bspi_job_has_ranks()) bspi_abort_ranks(status);

@@ -82,6 +82,8 @@ static bool resize(const pool *memory, block *grown, size_t kept, size_t capacit
   char *base;
   if (!grown->shared && capacity <= SMALL_BLOCK_BYTES) {
     base = bspi_reallocate(grown->base, capacity, 1);
+    /* Padding is sent too, and valgrind minds. */
+    memset(base + grown->capacity, 0, capacity - grown->capacity);
   } else if (grown->base && is_mapped(grown)) {
     base = mremap(grown->base, grown->capacity, capacity, MREMAP_MAYMOVE);
   } else if (grown->shared) {

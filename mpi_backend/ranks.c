@@ -1,6 +1,7 @@
 #include "mpi_backend/ranks.h"
 
 #include "mpi_backend/launcher.h"
+#include "mpi_backend/sentinel.h"
 #include "support/clock.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -92,6 +93,7 @@ static void let_network_settle(void) {
 static int on_finalize(MPI_Comm comm, int key, void *value, void *extra) {
   (void)comm, (void)key, (void)value, (void)extra;
   job.before_finalize();
+  bspi_dismiss_sentinel();
   if (!job.has_comm) return MPI_SUCCESS;
   let_network_settle();
   job.has_comm = false;
@@ -115,6 +117,7 @@ void bspi_job_start(void (*before_finalize)(void)) {
    * launcher's other children do so. */
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_PTRACER, getppid());
+  if (job.started_by_us) bspi_post_sentinel(ask_mpi().rank);
 }
 
 void bspi_job_finish(void) {
@@ -220,10 +223,15 @@ static void wait_until_read(int descriptor, uint64_t deadline) {
     sleep_for(200 * MICROSECOND);
 }
 
-void bspi_abort_ranks(int status) {
+void bspi_take_leave_of_launcher(void) {
+  bspi_dismiss_sentinel();
   uint64_t deadline = now() + SECOND;
   wait_until_read(STDOUT_FILENO, deadline);
   wait_until_read(STDERR_FILENO, deadline);
+}
+
+void bspi_abort_ranks(int status) {
+  bspi_take_leave_of_launcher();
   /* The cause has been named, and MPI's own notice would bury it. */
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   /* The others may be waiting in MPI_Init, which need not notice that we have gone. */

@@ -35,6 +35,8 @@ static inline bool bspi_must_not_block(const team *members) { return members->cr
 
 void bspi_await_requests(MPI_Request *requests, size_t count, unsigned spins);
 void bspi_keep_mpi_moving(void);
+/* Before a failing end: lets the launcher read what we have written. */
+void bspi_take_leave_of_launcher(void);
 _Noreturn void bspi_abort_ranks(int status);
 
 #endif

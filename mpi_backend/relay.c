@@ -76,7 +76,7 @@ static void open_stage(stage *opened, const link_ends *ends, int count) {
   for (int i = 0; i < count; i++) {
     link_state *link = &opened->links[i];
     link->ends = ends[i];
-    link->out_opening = bspi_reallocate(NULL, 2, OPENING_BYTES);
+    link->out_opening = bspi_allocate(2, OPENING_BYTES);
     link->in_opening = link->out_opening + OPENING_BYTES;
     clear_message(link);
   }
