@@ -11,7 +11,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs quickstart
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE README.md docs quickstart
 
 lib_LTLIBRARIES = libbsp.la
 libbsp_la_SOURCES =

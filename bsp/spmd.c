@@ -291,6 +291,7 @@ void bsp_begin(bsp_pid_t nprocs) {
   enter_sequential_call("bsp_begin", CALLER);
   team *members = program.awaiting ? program.awaiting : assemble(nprocs, CALLER);
   program.awaiting = NULL;
+  if (!program.had_section && bspi_team_rank(members) == 0) bspi_warn_of_misspelt_settings();
   program.had_section = true;
   watch_for_exit();
   bspi_open_section(members);

@@ -13,6 +13,8 @@
 
 /* Room for 2^24 blocks. Only the pages that are written take memory. */
 #define FILE_BYTES ((off_t)1 << 62)
+/* Each ordered pair may have two blocks a lane. */
+enum { MAX_NEIGHBOURS = 1536 };
 
 int bspi_create_host_file(void) {
   struct rlimit limit;
@@ -46,6 +48,10 @@ static size_t stage_bytes(size_t count) {
 }
 
 bool bspi_map_host(host *here) {
+  if (here->count > MAX_NEIGHBOURS) {
+    errno = EUSERS;
+    return false;
+  }
   size_t count = (size_t)here->count;
   size_t board_bytes = sizeof(board) + count * sizeof(notice);
   here->envelope_bytes = envelope_bytes(here->count);

@@ -121,6 +121,27 @@ void bspi_read_settings(void) {
   }
 }
 
+/* Whether two names differ by at most `edits` letters added, dropped or changed. */
+static bool is_near(const char *typed, const char *name, int edits) {
+  while (*name && toupper((unsigned char)*typed) == *name) typed++, name++;
+  bool typed_ends = !*typed || *typed == '=';
+  if (typed_ends && !*name) return true;
+  return edits && ((*name && is_near(typed, name + 1, edits - 1)) ||
+                   (!typed_ends && is_near(typed + 1, name, edits - 1)) ||
+                   (!typed_ends && *name && is_near(typed + 1, name + 1, edits - 1)));
+}
+
+/* Other software uses BSP_ too, so only a near miss is worth a word. */
+void bspi_warn_of_misspelt_settings(void) {
+  for (char **variable = environ; *variable; variable++) {
+    if (strncasecmp(*variable, "BSP_", 4) != 0) continue;
+    for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++)
+      if (!getenv(entry->name) && is_near(*variable, entry->name, 2))
+        bspi_warn("%.*s is not a setting. Did you mean %s?", (int)strcspn(*variable, "="),
+                  *variable, entry->name);
+  }
+}
+
 void bspi_name_profile(char *name, size_t size) {
   const char *text = getenv("BSP_PROFILE");
   word value = trim(text ? text : "");

@@ -28,6 +28,7 @@ extern settings bspi_settings;
 
 /* A bad value ends the job. */
 void bspi_read_settings(void);
+void bspi_warn_of_misspelt_settings(void);
 void bspi_print_settings(FILE *stream);
 /* The file that BSP_PROFILE names. */
 void bspi_name_profile(char *name, size_t size);

@@ -22,6 +22,11 @@ check 'case, spaces and line ends do not matter' \
 with bare BSP_TRANSPORT= BSP_CHUNK= BSP_VERBOSE=
 check 'an empty setting is the default' worked_saying '^$'
 
+with bare BSP_TRANSPROT=alltoall bsp_check=1 BSP_ROOT=/opt
+check 'a misspelt name gets a warning' worked_saying 'BSP_TRANSPROT.*BSP_TRANSPORT' 'bsp_check.*BSP_CHECK'
+with bare BSP_ROOT=/opt BSP_DEVICE=x
+check "other software's names get none" worked_saying '^$'
+
 for bad in BSP_CHUNK={0,-1,1.5,12x,99999999999999999999} BSP_NPROCS={-2,two,4294967298} \
   BSP_VERBOSE=perhaps; do
   with bare "$bad"
