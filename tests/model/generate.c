@@ -13,13 +13,21 @@ typedef struct {
   unsigned supersteps; /* the most */
 } spell_kind;
 
-/* The sizes are those at which the runtime changes its ways: the first line of an envelope, a whole
- * envelope, loans to oneself, short records and small blocks, and loans to a neighbour. The quiet
- * spells are long enough for blocks to be given back. */
+/* The sizes are those at which the runtime changes its ways. */
 static const spell_kind SPELLS[] = {
-    {1, 8, 0, 150},  {1, 8, 1, 150},   {6, 8, 12, 20},      {6, 48, 2, 20},
-    {6, 624, 3, 20}, {3, 4096, 6, 10}, {3, 64 << 10, 3, 5}, {2, 256 << 10, 3, 4},
+    {4, 8, 0, 150},       /* long enough for blocks to be given back */
+    {4, 8, 1, 150},       /* the same, while they are still in use */
+    {24, 8, 12, 20},      /* scalars */
+    {24, 48, 2, 20},      /* the first line of an envelope */
+    {24, 624, 3, 20},     /* a whole envelope */
+    {12, 4 << 10, 6, 10}, /* loans to oneself; a few fill a stage */
+    {8, 8 << 10, 3, 10},  /* past the stage */
+    {4, 32 << 10, 3, 5},  /* a whole stage */
+    {10, 64 << 10, 3, 5}, /* short records, small blocks, and loans by MPI */
+    {4, 256 << 10, 3, 4}, /* bursts */
+    {2, 2 << 20, 2, 3},   /* loans to a neighbour */
 };
+enum { MOST_WEIGHT = 24 };
 
 static recipe wanted;
 static machine *model;
@@ -222,7 +230,7 @@ static void maybe_delay(void) {
 static spell_kind any_spell_kind(void) {
   for (;;) {
     spell_kind kind = SPELLS[below(LENGTH(SPELLS))];
-    if (below(8) < kind.weight && kind.size <= wanted.largest) return kind;
+    if (below(MOST_WEIGHT) < kind.weight && kind.size <= wanted.largest) return kind;
   }
 }
 
@@ -231,7 +239,7 @@ static void begin_spell(void) {
   spell.kind = any_spell_kind();
   spell.supersteps_left = 2 + below(spell.kind.supersteps);
   /* A narrow window makes overlaps, and a wide one leaves room for hp calls. */
-  spell.window = least(spell.kind.size * ONE_OF(2, 8, 40), MEMORY_BYTES);
+  spell.window = least(spell.kind.size * ONE_OF(2, 8, 40), (1 << 20) + 2 * spell.kind.size);
   spell.calls = 1U << FILL;
   for (size_t i = 0; i < LENGTH(OPTIONAL); i++)
     if (one_in(2)) spell.calls |= 1U << OPTIONAL[i];
@@ -285,7 +293,7 @@ program generate(recipe chosen) {
   draws = spell.supersteps_left = 0;
   for (unsigned left = wanted.supersteps; left--;) {
     add_superstep();
-    check_processes(left % 1024 == 0);
+    check_processes(left % 2048 == 0);
   }
   if (wanted.direct_gets) end_with_direct_gets();
   free_machine(model);

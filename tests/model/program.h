@@ -12,7 +12,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { MAX_PROCESSES = 32, MEMORY_BYTES = 2 << 20, EVERYONE = UINT8_MAX };
+enum { MAX_PROCESSES = 32, MEMORY_BYTES = 6 << 20, EVERYONE = UINT8_MAX };
 
 #define NULL_ADDRESS UINT32_MAX
 /* As a source: the payload that the last HPMOVE of this superstep gave. */
