@@ -7,6 +7,7 @@
 #include "bsp/output.h"
 #include "support/clock.h"
 #include "support/fail.h"
+#include "support/memory.h"
 
 #include <bsp.h>
 #include <inttypes.h>
@@ -53,6 +54,7 @@ void bspi_await_abort(void) {
 }
 
 void bspi_fail(const char *format, ...) {
+  bspi_release_reserve();
   bspi_flush_output();
   if (!bspi_job_claim_report()) bspi_await_abort();
   va_list arguments;

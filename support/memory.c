@@ -4,6 +4,21 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+/* Address space only. Under ulimit -v even the stack cannot grow, and naming a line takes both
+ * stack and heap. */
+enum { RESERVE_BYTES = 4 << 20 };
+static void *reserve = MAP_FAILED;
+
+static __attribute__((constructor)) void hold_reserve(void) {
+  reserve = mmap(NULL, RESERVE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+void bspi_release_reserve(void) {
+  if (reserve != MAP_FAILED) munmap(reserve, RESERVE_BYTES);
+  reserve = MAP_FAILED;
+}
 
 void bspi_out_of_memory(size_t nbytes) {
   bspi_fail("cannot get %zu bytes of memory. Move less in one superstep, or raise the limit "

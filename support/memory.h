@@ -23,4 +23,7 @@ static inline size_t round_up(size_t value, size_t power_of_two) {
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
+/* Makes room for the report that ends the process. */
+void bspi_release_reserve(void);
+
 #endif
