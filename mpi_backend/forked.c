@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Shared by the parent and its children. */
+/* Shared by the parent and its children. These are rarely used, so sequentially consistent. */
 typedef struct {
   _Atomic pid_t os_pid;
   atomic_bool finished; /* with the section, so that it may exit */

@@ -26,6 +26,7 @@ void bspi_job_use_board(board *shared) {
   bspi_share_yield_ban(shared ? &shared->ban : NULL);
 }
 
+/* Relaxed: the claim guards no other memory. */
 bool bspi_job_try_claim(void) {
   return !claims || !atomic_exchange_explicit(&claims->report_claimed, true, memory_order_relaxed);
 }

@@ -21,7 +21,7 @@ typedef struct {
 void bspi_share_yield_ban(yield_ban *shared);
 
 /* In shared memory. A sleeper sets its bit in `sleepers`, looks at its condition once more, and
- * sleeps on `rings`. */
+ * sleeps on `rings`. All is sequentially consistent, but for the load that ring's fence orders. */
 typedef struct {
   _Atomic uint32_t sleepers;
   _Atomic uint32_t rings;

@@ -1,6 +1,6 @@
-model_tests = tests/model/random.sh
+model_tests = tests/model/random.sh tests/model/spin.sh tests/model/faults.sh
 TESTS += $(model_tests)
-EXTRA_DIST += $(model_tests) tests/model/common.sh
+EXTRA_DIST += $(model_tests) tests/model/common.sh tests/model/channel.pml tests/model/saboteur.c
 
 check_PROGRAMS += tests/model/model tests/model/replay
 model_common = tests/model/list.h tests/model/program.h tests/model/show.c tests/model/show.h
