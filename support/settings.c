@@ -131,14 +131,20 @@ static bool is_near(const char *typed, const char *name, int edits) {
                    (!typed_ends && *name && is_near(typed + 1, name + 1, edits - 1)));
 }
 
+static const setting *nearest_setting(const char *variable) {
+  for (int edits = 0; edits <= 2; edits++)
+    for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++)
+      if (is_near(variable, entry->name, edits)) return entry;
+  return NULL;
+}
+
 /* Other software uses BSP_ too, so only a near miss is worth a word. */
 void bspi_warn_of_misspelt_settings(void) {
   for (char **variable = environ; *variable; variable++) {
-    if (strncasecmp(*variable, "BSP_", 4) != 0) continue;
-    for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++)
-      if (!getenv(entry->name) && is_near(*variable, entry->name, 2))
-        bspi_warn("%.*s is not a setting. Did you mean %s?", (int)strcspn(*variable, "="),
-                  *variable, entry->name);
+    const setting *meant = strncasecmp(*variable, "BSP_", 4) ? NULL : nearest_setting(*variable);
+    if (meant && !getenv(meant->name))
+      bspi_warn("%.*s is not a setting. Did you mean %s?", (int)strcspn(*variable, "="), *variable,
+                meant->name);
   }
 }
 
