@@ -1,6 +1,7 @@
 /* The texts of the argument checks. */
 #include "bsp/checks.h"
 
+#include "bsp/groups.h"
 #include "bsp/lines.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -80,6 +81,9 @@ diagnosis bspi_diagnose_address(const void *address) {
     snprintf(found.text, sizeof found.text,
              " any more: it was popped at %s. Pop an area once, after its last use.",
              bspi_line(pop->site).text);
+  else if (bspi_is_registered_outside(address))
+    snprintf(found.text, sizeof found.text,
+             " here, but only outside this group. Register it again after bspx_split.");
   return found;
 }
 

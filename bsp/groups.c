@@ -126,6 +126,7 @@ void bspx_join(void) {
   if (bspi_ctx.outer->by_begin)
     bspi_fail("the section that began inside this group has not ended. Call bsp_end first.");
   bspi_collect(bspi_begin_collective((terms){.kind = JOIN}, NULL, 0));
+  bspi_end_collective();
   if (bspi_ctx.inbox.next)
     bspi_warn("%zu messages have just arrived in the group's queue, which ends here. Call bsp_sync "
               "and read them before the join.",
@@ -150,12 +151,18 @@ void bspi_abandon_groups(void) {
   while (bspi_ctx.outer) abandon_group();
 }
 
-/* ---- Naming ---- */
+/* ---- For reports ---- */
 
 int bspi_outermost_pid(void) {
   const context *machine = &bspi_ctx;
   while (machine->outer) machine = &machine->outer->saved;
   return machine->pid;
+}
+
+bool bspi_is_registered_outside(const void *address) {
+  for (const outer_machine *around = bspi_ctx.outer; around; around = around->saved.outer)
+    if (slot_in(map_find(&around->saved.areas.map, address))) return true;
+  return false;
 }
 
 group_name bspi_name_group(void) {

@@ -17,6 +17,9 @@ void bspi_abandon_groups(void);
 /* This process's pid in the section. */
 int bspi_outermost_pid(void);
 
+/* Whether a machine around this group has `address` registered. */
+bool bspi_is_registered_outside(const void *address);
+
 /* For reports: follows "process 1", and is empty outside groups. */
 typedef struct {
   char text[100];

@@ -46,7 +46,8 @@ ALWAYS_INLINE void take_steps(exchange_function *exchange, bool observed) {
   if (tables->count || ctx->inbox.delivered) bspi_open_queue(tables);
   if (ctx->partner_count) bspi_reset_tables();
   if (proposes) bspi_enact_proposals();
-  bspi_publish(ctx->members, ++ctx->superstep, ctx->areas.bases);
+  ctx->superstep++;
+  if (exchange == bspi_exchange) open_to_direct_gets(); /* a collective has yet to write */
   if (observed) observe_return();
 }
 

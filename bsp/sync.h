@@ -1,7 +1,11 @@
 #ifndef BSP_SYNC_H
 #define BSP_SYNC_H
 
-#include "mpi_backend/backend.h"
+#include "bsp/context.h"
+
+static inline void open_to_direct_gets(void) {
+  bspi_publish(bspi_ctx.members, bspi_ctx.superstep, bspi_ctx.areas.bases);
+}
 
 /* bsp_sync for a collective, whose own `exchange` lets its data ride behind the tables. */
 typedef const delivery *exchange_function(lane *route, vote mine);

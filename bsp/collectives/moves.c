@@ -26,6 +26,7 @@ void bspi_broadcast(int root, const void *src, void *dst, size_t nbytes) {
                                          src, bspi_ctx.pid == root ? nbytes : 0);
   bspi_check_destination(op, dst, nbytes, src);
   bspi_spread_from(op, root, &op->source, dst, nbytes);
+  bspi_end_collective();
 }
 
 void bspi_gather(int root, const void *src, void *dst, size_t nbytes) {
@@ -36,6 +37,7 @@ void bspi_gather(int root, const void *src, void *dst, size_t nbytes) {
     bspi_check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
   bspi_offer(op, root, op->source, nbytes, own_offset(nbytes));
   deliver(op, dst);
+  bspi_end_collective();
 }
 
 void bspi_allgather(collective_kind kind, const void *src, void *dst, size_t nbytes) {
@@ -45,6 +47,7 @@ void bspi_allgather(collective_kind kind, const void *src, void *dst, size_t nby
   bspi_check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
   for (int pid = 0; pid <= bspi_ctx.nprocs; pid++) op->bounds[pid] = (size_t)pid * nbytes;
   bspi_spread_parts(op, op->source, dst);
+  bspi_end_collective();
 }
 
 static void offer_equal_parts(collective *op, size_t nbytes, size_t offset) {
@@ -59,6 +62,7 @@ void bspi_scatter(int root, const void *src, void *dst, size_t nbytes) {
   bspi_check_destination(op, dst, nbytes, moved_by(src, own_offset(nbytes)));
   offer_equal_parts(op, nbytes, 0);
   deliver(op, dst);
+  bspi_end_collective();
 }
 
 void bspx_broadcast(int root, const void *src, void *dst, size_t nbytes) {
@@ -88,6 +92,7 @@ void bspx_alltoall(const void *src, void *dst, size_t nbytes) {
   bspi_check_destination(op, dst, total, NULL);
   offer_equal_parts(op, nbytes, own_offset(nbytes));
   deliver(op, dst);
+  bspi_end_collective();
 }
 
 /* ---- Parts of different sizes ----
@@ -128,6 +133,7 @@ static void deliver_parts(collective *op, bspx_buffer *dst, size_t *sizes) {
     make_room(op, dst, sizes);
   }
   bspi_finish_delivery(op, dst ? dst->data : NULL, op->bounds + 1);
+  bspi_end_collective();
 }
 
 /* `sizes` is NULL on a process that has no parts. */
@@ -185,4 +191,5 @@ void bspx_allgatherv(const void *src, size_t nbytes, bspx_buffer *dst, size_t *d
   deliver(op, (char *)(op->bounds + 1));
   make_room(op, dst, dst_sizes);
   bspi_spread_parts(op, op->source, dst->data);
+  bspi_end_collective();
 }

@@ -223,6 +223,7 @@ void bspi_reduce(collective_kind kind, int root, const void *src, void *dst, siz
   else
     reduce_by_stretches(whole);
   if (is_before_all && how->op) bspi_write_identity(how, dst, count);
+  bspi_end_collective();
 }
 
 /* ---- The calls ---- */

@@ -280,7 +280,6 @@ static OUT_OF_LINE void profile_round(const collective *op) {
     bspi_profile_piece(bspi_ctx.pid, made->pid, made->portion);
   for (const piece *found = op->pieces; found < op->pieces + op->piece_count; found++)
     bspi_profile_piece(found->source, bspi_ctx.pid, found->nbytes);
-  bspi_profile_prolong();
 }
 
 static void run_round(collective *op, bool has_more) {
@@ -300,7 +299,6 @@ static void run_round(collective *op, bool has_more) {
 static void settle_loans(collective *op) {
   if (op->has_loans) bspi_settle_loans(bspi_ctx.members);
   op->has_loans = false;
-  if (UNLIKELY(bspi_ctx.profiler)) bspi_profile_prolong();
 }
 
 static OUT_OF_LINE void borrow_pieces(collective *op) {
@@ -342,4 +340,9 @@ void bspi_finish_delivery(collective *op, char *target, const size_t *ends) {
     write_pieces(op, target, ends);
   }
   settle_loans(op);
+}
+
+void bspi_end_collective(void) {
+  open_to_direct_gets();
+  if (UNLIKELY(bspi_ctx.profiler)) bspi_profile_prolong();
 }

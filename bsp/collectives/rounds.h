@@ -49,6 +49,8 @@ typedef struct collective {
 
 /* Checks the source, of which this process may have 0 bytes. At least one round must follow. */
 collective *bspi_begin_collective(terms agreed, const void *source, size_t source_bytes);
+/* When the result is complete. */
+void bspi_end_collective(void);
 /* Checks the destination, and copies the source if writing there could harm it. That is not so if
  * they overlap only because `harmless` is the destination. */
 void bspi_check_destination(collective *op, const void *target, size_t nbytes,

@@ -1,7 +1,9 @@
-collectives_tests = tests/collectives/results.sh tests/collectives/fortran.sh
+collectives_tests = tests/collectives/results.sh tests/collectives/groups.sh \
+  tests/collectives/mistakes.sh tests/collectives/own_names.sh tests/collectives/fortran.sh
 TESTS += $(collectives_tests)
 EXTRA_DIST += $(collectives_tests) tests/collectives/fixed.f tests/collectives/free.f90 \
-  tests/collectives/carried.f90
+  tests/collectives/carried.f90 tests/collectives/groups.c tests/collectives/mistakes.c \
+  tests/collectives/own_names.c tests/collectives/typed_operator.c
 
 check_PROGRAMS += tests/collectives/results
 tests_collectives_results_SOURCES = tests/collectives/results.c tests/collectives/common.h \

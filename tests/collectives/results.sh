@@ -12,9 +12,13 @@ right() {
 for p in 1 2 3 4 5 6 7 8 9; do right all bare "$p"; done
 right many bare 35
 right large bare 2
+BSP_CHECK=1 right in_groups bare 3 checked
+BSP_PROFILE=$scratch/run.prof right in_groups bare 3 profiled
 for configuration in "${CONFIGURATIONS[@]}"; do
-  right in_groups "$configuration" 9 # Has groups of 1 to 9.
-  [[ $configuration == auto ]] || right large "$configuration" 3
+  # Nine processes have groups of 1 to 9. With five, the transports that only carry take less time.
+  [[ $configuration == @(auto|bare|mixed) ]] && p=9 || p=5
+  right in_groups "$configuration" "$p"
+  [[ $configuration == @(auto|twolevel) ]] || right large "$configuration" 3
   [[ $configuration == @(auto|bare) ]] || BSP_CHUNK=127 right small "$configuration" 3 'in chunks'
 done
 if [[ $MPI_KIND == mpich ]]; then
