@@ -36,7 +36,9 @@ include tools/page/Makefile.inc
 include tools/bspprof/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
+include benchmarks/scaling/Makefile.inc
 include tests/Makefile.inc
+include tests/clusters/Makefile.inc
 include tests/collectives/Makefile.inc
 include tests/debugging/Makefile.inc
 include tests/model/Makefile.inc

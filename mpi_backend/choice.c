@@ -43,47 +43,28 @@ static uint64_t measure(team *members, candidate tried) {
   return best + 1;
 }
 
-/* Each stage sends the parcels once more, so more stages must be clearly faster when empty. */
-static bool beats(candidate tried, candidate best) {
-  return tried.time + (tried.stages > best.stages ? tried.time / 4 : 0) < best.time;
-}
-
-/* Tries more and more stages, for as long as that helps. */
+/* Tries more and more stages, for as long as that clearly helps: each sends the parcels again. */
 static candidate fastest_form(team *members, const transport *carrier) {
-  bool by_host = carrier == &bspi_twolevel;
+  bool by_host = members->uses_channel;
   candidate best = {0};
   for (int stages = bspi_fewest_stages(members, by_host, MOST_LINKS);; stages++) {
     station_map map = bspi_map_stations(members, by_host, stages);
-    if (map.stages < stages) continue;
+    if (map.stages && map.stages < stages) continue; /* the same as the last */
     candidate tried = {carrier, stages, 0};
+    if (map.digit_bits <= 1 && !best.time) return tried;
     tried.time = measure(members, tried);
-    if (best.time && !beats(tried, best)) return best;
+    if (best.time && tried.time + tried.time / 4 >= best.time) return best;
     best = tried;
     if (map.digit_bits == 1) return best;
   }
 }
 
-static candidate usual_form(const team *members, const transport *carrier) {
-  return (candidate){carrier, bspi_fewest_stages(members, carrier == &bspi_twolevel, USUAL_LINKS),
-                     0};
-}
-
-static candidate fastest(team *members) {
-  if (members->size <= 2) return usual_form(members, &bspi_sparse);
-  candidate sparse = fastest_form(members, &bspi_sparse);
-  if (!members->uses_channel || members->host_count == members->size) return sparse;
-  candidate twolevel = fastest_form(members, &bspi_twolevel);
-  return beats(sparse, twolevel) ? sparse : twolevel;
-}
-
 static candidate choose(team *members) {
-  switch (bspi_settings.transport) {
-  case TRANSPORT_ALLTOALL: return (candidate){.carrier = &bspi_alltoall};
-  case TRANSPORT_SPARSE: return usual_form(members, &bspi_sparse);
-  case TRANSPORT_TWOLEVEL:
-    return usual_form(members, members->uses_channel ? &bspi_twolevel : &bspi_sparse);
-  default: return fastest(members);
-  }
+  if (bspi_settings.transport == TRANSPORT_ALLTOALL) return (candidate){.carrier = &bspi_alltoall};
+  /* Two levels need fewer stages and messages than one, and are the same on hosts of one member. */
+  const transport *carrier = members->uses_channel ? &bspi_twolevel : &bspi_sparse;
+  if (bspi_settings.transport == TRANSPORT_AUTO) return fastest_form(members, carrier);
+  return (candidate){carrier, bspi_fewest_stages(members, members->uses_channel, USUAL_LINKS), 0};
 }
 
 void bspi_choose_transport(team *members) {
