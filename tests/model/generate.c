@@ -25,7 +25,7 @@ static const spell_kind SPELLS[] = {
     {4, 32 << 10, 3, 5},  /* a whole stage */
     {10, 64 << 10, 3, 5}, /* short records, small blocks, and loans by MPI */
     {4, 256 << 10, 3, 4}, /* bursts */
-    {2, 2 << 20, 2, 3},   /* loans to a neighbour */
+    {3, 2 << 20, 2, 3},   /* loans to a neighbour */
 };
 enum { MOST_WEIGHT = 24 };
 
@@ -142,18 +142,23 @@ static void overwrite(uint8_t pid, uint32_t address, uint32_t size) {
       .kind = FILL, .pid = pid, .local = address, .size = size, .pattern = below(UINT32_MAX)});
 }
 
+static void disturb_run(call *next) {
+  if (one_in(6)) next->local -= next->size;
+  if (one_in(4)) next->size = any_size();
+  if (one_in(8)) next->other = any_pid();
+  if (next->kind != DIRECT_GET && one_in(8))
+    propose((call){.kind = SEND, .pid = next->pid, .other = next->other});
+  if (one_in(8)) next->area = area_on(&any_registration()->push, next->pid).address;
+}
+
 /* Mostly each piece continues the last at both ends, so that the runtime merges them. */
 static void continue_run(call next) {
   uint32_t total = 0;
-  for (unsigned left = one_in(4) ? below(100) : below(6); left && total < 150000; left--) {
+  bool broken = one_in(2); /* an unbroken run can outgrow a record */
+  for (unsigned left = one_in(3) ? below(100) : below(6); left && total < 150000; left--) {
     next.offset += next.size;
-    next.local += one_in(12) ? 0 : next.size;
-    if (one_in(8)) next.size = any_size();
-    if (one_in(16)) next.other = any_pid();
-    if (next.kind != DIRECT_GET && one_in(16))
-      propose((call){.kind = SEND, .pid = next.pid, .other = next.other});
-    if (one_in(16) && model->registrations.count)
-      next.area = area_on(&any_registration()->push, next.pid).address;
+    next.local += next.size;
+    if (broken) disturb_run(&next);
     total += next.size;
     if (total > 2 * wanted.largest || !propose(next)) return;
   }
@@ -243,6 +248,8 @@ static void begin_spell(void) {
   spell.calls = 1U << FILL;
   for (size_t i = 0; i < LENGTH(OPTIONAL); i++)
     if (one_in(2)) spell.calls |= 1U << OPTIONAL[i];
+  /* Such spells are dear and few, and other calls would crowd out the loans. */
+  if (spell.kind.size >= 2 << 20 && !one_in(4)) spell.calls = 1U << HPPUT | 1U << HPGET;
   if (!wanted.direct_gets) spell.calls &= ~(1U << DIRECT_GET);
   spell.hot_pid = one_in(3) ? any_pid() : EVERYONE;
   spell.changes = spell.kind.actions > 1 && one_in(3);
@@ -262,6 +269,24 @@ static void check_processes(bool wholly) {
   }
 }
 
+/* The sources of hp calls are free as soon as the sync returns. A late copy reads the end last. */
+static void sync_and_reuse_sources(void) {
+  program reuses = {0};
+  for (uint8_t pid = 0; pid < wanted.nprocs; pid++) {
+    const use_list *uses = &model->processes[pid].uses.unordered;
+    for (const use *past = uses->items; past && past < uses->items + uses->count; past++)
+      if (!past->writes && past->bytes.size >= 4096)
+        APPEND(reuses, (call){.kind = FILL,
+                              .pid = pid,
+                              .local = past->bytes.address + past->bytes.size - 8,
+                              .size = 8,
+                              .pattern = below(UINT32_MAX)});
+  }
+  propose((call){.kind = SYNC, .pid = EVERYONE});
+  for (size_t i = 0; i < reuses.count; i++) propose(reuses.items[i]);
+  free(reuses.items);
+}
+
 static void add_superstep(void) {
   if (!spell.supersteps_left) begin_spell();
   spell.supersteps_left--;
@@ -275,7 +300,7 @@ static void add_superstep(void) {
   for (uint8_t pid = 0; pid < wanted.nprocs; pid++)
     if (model->processes[pid].queue.count && !one_in(8))
       propose((call){.kind = CHECK_QUEUE, .pid = pid});
-  propose((call){.kind = SYNC, .pid = EVERYONE});
+  sync_and_reuse_sources();
 }
 
 /* The others wait in bsp_end. */
