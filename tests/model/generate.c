@@ -262,7 +262,7 @@ static void begin_spell(void) {
 /* Reading all memory costs more than most supersteps, so mostly a check ends a little past the last
  * byte that should have changed. */
 static void check_processes(bool wholly) {
-  for (uint8_t pid = 0; pid < wanted.nprocs; pid++) {
+  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++) {
     uint32_t size = least(model->processes[pid].write_end + 512, MEMORY_BYTES);
     propose((call){.kind = CHECK_MEMORY, .pid = pid, .size = wholly ? MEMORY_BYTES : size});
     propose((call){.kind = QSIZE, .pid = pid});
@@ -272,7 +272,7 @@ static void check_processes(bool wholly) {
 /* The sources of hp calls are free as soon as the sync returns. A late copy reads the end last. */
 static void sync_and_reuse_sources(void) {
   program reuses = {0};
-  for (uint8_t pid = 0; pid < wanted.nprocs; pid++) {
+  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++) {
     const use_list *uses = &model->processes[pid].uses.unordered;
     for (const use *past = uses->items; past && past < uses->items + uses->count; past++)
       if (!past->writes && past->bytes.size >= 4096)
@@ -297,7 +297,7 @@ static void add_superstep(void) {
   }
   maybe_delay();
   /* Late, when the senders may be in the next sync. Some queues stay unread. */
-  for (uint8_t pid = 0; pid < wanted.nprocs; pid++)
+  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++)
     if (model->processes[pid].queue.count && !one_in(8))
       propose((call){.kind = CHECK_QUEUE, .pid = pid});
   sync_and_reuse_sources();

@@ -11,6 +11,6 @@ typedef struct {
   bool direct_gets; /* which need all memory within reach */
 } recipe;
 
-program generate(recipe wanted);
+program generate(recipe chosen);
 
 #endif

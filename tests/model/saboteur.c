@@ -112,7 +112,7 @@ void *mremap(void *old, size_t old_length, size_t length, int flags, ...) {
 
 /* ---- Faults that begin with the section, when MPI has had what it needs to start ---- */
 
-static void set_limit(int resource, long value) {
+static void set_limit(__rlimit_resource_t resource, long value) {
   is_first_to_mark();
   require(!setrlimit(resource, &(struct rlimit){(rlim_t)value, (rlim_t)value}), "setrlimit");
 }
