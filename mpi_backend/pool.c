@@ -8,14 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* Odd, so that sweeps find each of two alternating blocks idle in turn. */
 enum { SWEEP_PERIOD = 15 };
 enum { FIRST_QUIET_SUPERSTEPS = 32 };
 #define LONGEST_QUIET_TIME (10 * SECOND)
-
-static size_t page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
 static bool is_large(const block *candidate) { return candidate->capacity > SMALL_BLOCK_BYTES; }
 
@@ -109,7 +106,8 @@ static void enlarge(pool *memory, block *grown, size_t kept, size_t needed) {
         larger(memory->quiet_supersteps, 2 * (memory->superstep - grown->last_filled));
     grown->given_back = 0;
   }
-  size_t least = round_up(needed, grown->shared || needed > 4096 ? page_bytes() : CACHE_LINE);
+  size_t least = round_up(needed, grown->shared || needed > SMALL_BLOCK_BYTES ? SMALL_BLOCK_BYTES
+                                                                              : CACHE_LINE);
   size_t ample = smaller(round_up(2 * grown->capacity, CACHE_LINE), MAX_TABLE_BYTES);
   if (resize(memory, grown, kept, larger(least, ample))) return;
   for (size_t i = 0; i < memory->count; i++)
