@@ -62,13 +62,14 @@ typedef struct {
   flow out, in;
 } site_record;
 
-enum { FOLLOWS_GROUP = 1 };
+enum { FOLLOWS_GROUP = 1, IS_LATEST = 2 };
 
 typedef struct {
   uint64_t key;    /* random, and the same on all processes that took part */
   uint64_t serial; /* the number of this process's earlier supersteps */
   uint64_t began, entered, left;
-  uint64_t copying; /* before `entered`, inside calls that copied much */
+  uint64_t copying;    /* before `entered`, inside calls that copied much */
+  uint64_t neighbours; /* the durations of the superstep before and, unless IS_LATEST, after */
   uint64_t bytes_out, bytes_in;
   uint32_t calls_out, calls_in; /* or UINT32_MAX, if more */
   uint32_t site;
@@ -77,18 +78,25 @@ typedef struct {
 } step_record;
 
 _Static_assert(sizeof(profile_head) == 216 && sizeof(log_head) == 64 &&
-                   sizeof(site_record) == 264 && sizeof(step_record) == 80,
+                   sizeof(site_record) == 264 && sizeof(step_record) == 88,
                "another layout needs another version");
 
-/* A full log raises its level and drops what is then not kept. Supersteps of 2^level ns and more
- * all stay, and a shorter one by a chance in proportion to its time. The processes draw the same
- * lot, so they keep nearly the same supersteps without a word to each other. */
-static inline bool is_kept(uint64_t key, uint64_t duration, uint32_t level) {
-  return duration >= key >> 1 >> (MAX_LEVEL - level);
+/* A delay on one process may show on another only a superstep later. With its neighbours, a
+ * superstep lasts on every process at least as long as it does on any. */
+static inline uint64_t importance(const step_record *step) {
+  return step->flags & IS_LATEST ? UINT64_MAX : step->left - step->began + step->neighbours;
 }
 
-static inline double chance_of_keeping(uint64_t duration, uint32_t level) {
-  return duration >> level ? 1 : (double)(duration + 1) / (double)(UINT64_C(1) << level);
+/* A full log raises its level and drops what is then not kept. Supersteps whose importance is
+ * 2^level and more all stay, and another by a chance in proportion to it. The processes draw the
+ * same lot, so they keep nearly the same supersteps without a word to each other. */
+static inline bool is_kept(const step_record *step, uint32_t level) {
+  return importance(step) >= step->key >> 1 >> (MAX_LEVEL - level);
+}
+
+static inline double chance_of_keeping(const step_record *step, uint32_t level) {
+  if (importance(step) >> level) return 1;
+  return (double)(importance(step) + 1) / (double)(UINT64_C(1) << level);
 }
 
 typedef struct {

@@ -28,17 +28,13 @@ uint32_t bspi_find_site(const open_log *into, site_name name, bool leads) {
   return number;
 }
 
-static bool stays(const step_record *step, uint32_t level) {
-  return is_kept(step->key, step->left - step->began, level);
-}
-
 static OUT_OF_LINE void make_room(const open_log *into) {
   log_head *head = into->log.head;
   step_record *steps = into->log.steps;
   while (head->step_count > into->file->step_capacity / 4 * 3 && head->level < MAX_LEVEL) {
     uint32_t level = ++head->level, kept = 0;
     for (uint32_t i = 0; i < head->step_count; i++)
-      if (stays(&steps[i], level)) steps[kept++] = steps[i];
+      if (is_kept(&steps[i], level)) steps[kept++] = steps[i];
     atomic_signal_fence(memory_order_release);
     head->step_count = kept;
   }
@@ -59,15 +55,27 @@ ALWAYS_INLINE void add_to_sums(log_parts log, const step_record *step, flow out,
   log.head->supersteps += sign;
 }
 
+static void keep_or_drop_latest(log_parts log, uint64_t next_duration) {
+  step_record *latest = &log.steps[log.head->step_count - 1];
+  if (!(latest->flags & IS_LATEST)) return;
+  latest->neighbours += next_duration;
+  latest->flags ^= IS_LATEST;
+  if (!is_kept(latest, log.head->level)) log.head->step_count--;
+  atomic_signal_fence(memory_order_release);
+}
+
 bool bspi_log_step(const open_log *into, const step_record *step, flow out, flow in) {
   log_head *head = into->log.head;
   add_to_sums(into->log, step, out, in, 1);
   head->latest = step->left;
   head->latest_site = step->site;
+  if (head->step_count) keep_or_drop_latest(into->log, step->left - step->began);
   bool is_full = head->step_count == into->file->step_capacity;
   if (UNLIKELY(is_full)) make_room(into);
-  if (stays(step, head->level) && head->step_count < into->file->step_capacity) {
-    into->log.steps[head->step_count] = *step;
+  if (head->step_count < into->file->step_capacity) {
+    step_record *added = &into->log.steps[head->step_count];
+    *added = *step;
+    added->flags |= IS_LATEST;
     atomic_signal_fence(memory_order_release);
     head->step_count++;
   }

@@ -6,7 +6,8 @@
 
 /* Returns the site's number. A full log does without the label, and at last without the name. */
 uint32_t bspi_find_site(const open_log *into, site_name name, bool leads);
-/* Returns whether it had to make room, which is slow. */
+/* The step's `neighbours` is the duration of the one before.
+ * Returns whether it had to make room, which is slow. */
 bool bspi_log_step(const open_log *into, const step_record *step, flow out, flow in);
 /* Takes back the last bspi_log_step. */
 void bspi_unlog_step(const open_log *into, const step_record *step, flow out, flow in);

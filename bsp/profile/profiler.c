@@ -158,6 +158,7 @@ void bspi_profile_entry(void) { run.current.record.entered = log_time(); }
 void bspi_profile_exit(void) {
   profiler *own = run.innermost;
   step_record *step = &run.last.record;
+  run.current.record.neighbours = step->left - step->began;
   run.last = run.current;
   run.current = (superstep){0};
   step->left = log_time();
@@ -197,6 +198,7 @@ static void begin_section(profiler *own) {
   /* In an earlier section this pid may have been a process with another clock. */
   run.clock_shift = clock_offset - head->clock_offset;
   if ((int64_t)(time + run.clock_shift - head->latest) < 0) run.clock_shift = head->latest - time;
+  run.last = (superstep){0};
   run.current = (superstep){.record.began = log_time()};
 }
 

@@ -38,37 +38,48 @@ static uint64_t on_clock_of(uint32_t pid, uint64_t time) {
   return pid % 2 ? time + time / 100000 + UINT64_C(123000000000) : time + 1000;
 }
 
+typedef struct {
+  uint64_t began, entered, former_duration;
+} process;
+
 static void play(const open_log *logs, uint32_t nprocs, uint64_t steps, truth *lines) {
-  uint64_t time = 0, *works = calloc(nprocs, sizeof *works);
-  for (uint64_t step = 0; step < steps; step++) {
+  process *all = calloc(nprocs, sizeof *all);
+  for (uint64_t step = 0, time = 0; step < steps; step++) {
     int line = line_of_step(step, steps);
-    uint64_t w = 0, h = line == BULK ? 100000 + draw(200000) : 8;
-    for (uint32_t pid = 0; pid < nprocs; pid++)
-      w = larger(w, works[pid] = work(line, step, pid, nprocs));
-    uint64_t left = time + w + LATENCY_NS + h / 8;
+    uint64_t w = 0, last_entry = 0, h = line == BULK ? 100000 + draw(200000) : 8;
     for (uint32_t pid = 0; pid < nprocs; pid++) {
+      all[pid].entered = all[pid].began + work(line, step, pid, nprocs);
+      w = larger(w, all[pid].entered - all[pid].began);
+      last_entry = larger(last_entry, all[pid].entered);
+    }
+    /* Now and then the system holds one process up inside the sync, while the others go on. */
+    uint64_t done = last_entry + LATENCY_NS + h / 8, delay = draw(5000) ? 0 : 2000000;
+    for (uint32_t pid = 0; pid < nprocs; pid++) {
+      process *own = &all[pid];
+      uint64_t left = done + (pid == step % nprocs ? delay : 0);
       flow moved = {h, 1};
-      step_record record = {hash_word(0, step),
-                            step,
-                            on_clock_of(pid, time),
-                            on_clock_of(pid, time + works[pid]),
-                            on_clock_of(pid, left),
-                            0,
-                            h,
-                            h,
-                            1,
-                            1,
+      step_record record = {.key = hash_word(0, step),
+                            .serial = step,
+                            .began = on_clock_of(pid, own->began),
+                            .entered = on_clock_of(pid, own->entered),
+                            .left = on_clock_of(pid, left),
+                            .neighbours = own->former_duration,
+                            .bytes_out = h,
+                            .bytes_in = h,
+                            .calls_out = 1,
+                            .calls_in = 1,
                             .site = (uint32_t)line};
       bspi_log_step(&logs[pid], &record, moved, moved);
+      *own = (process){.began = left, .former_duration = left - own->began};
       flow *sent =
           &logs[pid].log.flows[(pid + (line == BULK ? 1 + step / 16 % 3 * 8 : 1)) % nprocs];
       *sent = (flow){sent->bytes + h, sent->calls + 1};
     }
     truth *sum = &lines[line];
-    *sum = (truth){sum->count + 1, sum->w + w, sum->h + h, sum->time + left - time};
-    time = left;
+    *sum = (truth){sum->count + 1, sum->w + w, sum->h + h, sum->time + done + delay - time};
+    time = done + delay;
   }
-  free(works);
+  free(all);
 }
 
 static open_log open_one(const profile_head *head, char *bytes, uint32_t pid) {

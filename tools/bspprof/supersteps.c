@@ -128,8 +128,7 @@ static bool join(joiner *work, member *first, const member *end, superstep *join
   for (const member *one = first; one < end; one++) {
     const step_record *step = one->own->record;
     if (run->logs[one->pid].sites[step->site].leads) leader = one->own;
-    chance =
-        fmin(chance, chance_of_keeping(step->left - step->began, head_of(work, one->pid)->level));
+    chance = fmin(chance, chance_of_keeping(step, head_of(work, one->pid)->level));
   }
   if (!leader ||
       (size_t)(end - first) + run->incomplete < work->found->rows[leader->row].name.nprocs)

@@ -52,7 +52,7 @@ static json_t *spans_of(const process_log *log, const process_view *view, size_t
   json_t *spans = json_array();
   if (!log->head) return spans;
   /* Where supersteps were dropped, a span needs a few of the sample to stand for them. */
-  double shortest = log->head->level ? ldexp(4e-9, (int)log->head->level) : 0;
+  double shortest = log->head->level ? ldexp(2e-9, (int)log->head->level) : 0;
   if (log->step_count > most) shortest = fmax(shortest, (view->ended - view->began) / (double)most);
   span open = {.began = view->began, .ended = view->began};
   for (const part *own = view->parts; own < view->parts + log->step_count; own++) {
