@@ -1,4 +1,7 @@
-AC_INIT([Superstep], [0.1.0], [], [superstep])
+# bsp.h defines the version. After changing it there, run autoreconf --force.
+AC_INIT([Superstep],
+        m4_esyscmd_s([sed -n 's/^.define BSPX_VERSION_..... //p' include/bsp.h | paste -s -d .]),
+        [], [superstep])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])

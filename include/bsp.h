@@ -10,6 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define BSPX_VERSION_MAJOR 0
+#define BSPX_VERSION_MINOR 1
+#define BSPX_VERSION_PATCH 0
+#define BSPX_QUOTE(text) #text
+#define BSPX_DOTTED(major, minor, patch)                                                           \
+  BSPX_QUOTE(major) "." BSPX_QUOTE(minor) "." BSPX_QUOTE(patch)
+#define BSPX_VERSION BSPX_DOTTED(BSPX_VERSION_MAJOR, BSPX_VERSION_MINOR, BSPX_VERSION_PATCH)
+
 /* With this header there is nothing for bspx-prelude.h to do. */
 #ifdef BSPX_SIZED
 #undef BSPX_SIZED

@@ -26,8 +26,8 @@ typedef void bspx_any_function();
 BSPX_CALL void bsp_fold(bspx_any_function *op, void *src, void *dst, int nbytes);
 BSPX_CALL void bsp_scan(bspx_any_function *op, void *src, void *dst, int nbytes);
 #if defined __cplusplus || __STDC_VERSION__ > 201710L /* where () means no parameters */
-#define bsp_fold(op, ...) bsp_fold((bspx_any_function *)(op), __VA_ARGS__)
-#define bsp_scan(op, ...) bsp_scan((bspx_any_function *)(op), __VA_ARGS__)
+#define bsp_fold(op, src, dst, nbytes) bsp_fold((bspx_any_function *)(op), src, dst, nbytes)
+#define bsp_scan(op, src, dst, nbytes) bsp_scan((bspx_any_function *)(op), src, dst, nbytes)
 #endif
 
 /* Over all processes, or with _prefix over those up to and including the caller. */
