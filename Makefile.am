@@ -37,6 +37,7 @@ include tools/bspprof/Makefile.inc
 include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include benchmarks/scaling/Makefile.inc
+include man/Makefile.inc
 include tests/Makefile.inc
 include tests/clusters/Makefile.inc
 include tests/collectives/Makefile.inc
@@ -44,3 +45,4 @@ include tests/debugging/Makefile.inc
 include tests/model/Makefile.inc
 include tests/porting/Makefile.inc
 include tests/profile/Makefile.inc
+include tests/shipping/Makefile.inc
