@@ -40,7 +40,7 @@ order bspi_await_order(void) {
     if (sent.spmd && !given.spmd)
       bspi_fail("the SPMD function lies in a library that only process 0 has loaded. Load it "
                 "before the first bsp_init.");
-    if (sent.parcel_bytes) bspi_globals_unpack(parcel, sent.parcel_bytes);
+    bspi_globals_unpack(parcel, sent.parcel_bytes);
   }
   free(parcel);
   return given;

@@ -4,6 +4,7 @@
 #include "bsp/output.h"
 #include "mpi_backend/backend.h"
 #include "support/fail.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,9 @@ static struct {
   int sink;    /* the file that stands in for standard output */
   void (*on_read)(void);
 } streams;
+
+enum { LOW_DESCRIPTORS = 256 };
+static int placeholders[LOW_DESCRIPTORS], nplaceholders;
 
 #define READ_SIGNAL (SIGRTMAX - 3)
 
@@ -62,20 +66,34 @@ static void lay_bait(void) {
   checked(dup2(streams.bait[0], STDIN_FILENO));
 }
 
-void bspi_begin_prologue(char **arguments, void (*on_read)(void)) {
-  int rank = bspi_job_launched_as();
-  if (rank < 0) return;
-  adopt_real_input(rank);
-  bspi_buffer_by_line();
-  if (rank == 0) bspi_globals_at_load(arguments);
-  if (rank == 0 || bspi_job_has_own_mpi() || bspi_program_starts_mpi()) return;
+/* Ranks inherit different descriptors. With all low numbers taken, a file that each of them opens
+ * gets the same number on all, so process 0's copy of that number is right everywhere. */
+static void level_descriptors(void) {
+  int limit = (int)smaller(LOW_DESCRIPTORS, (size_t)sysconf(_SC_OPEN_MAX) / 4);
+  int next = memfd_create("bsp-placeholder", MFD_CLOEXEC);
+  for (; next > STDERR_FILENO && next < limit; next = set_aside(next))
+    placeholders[nplaceholders++] = next;
+  if (next >= 0) close(next);
+}
 
+static void divert_streams(void (*on_read)(void)) {
   streams.on_read = on_read;
   lay_bait();
   streams.real_output = set_aside(STDOUT_FILENO);
   streams.sink = checked(memfd_create("bsp-stdout", MFD_CLOEXEC));
   checked(dup2(streams.sink, STDOUT_FILENO));
   streams.diverted = true;
+}
+
+void bspi_begin_prologue(char **arguments, void (*on_read)(void)) {
+  int rank = bspi_job_launched_as();
+  if (rank < 0) return;
+  adopt_real_input(rank);
+  bspi_buffer_by_line();
+  bspi_globals_at_load(arguments);
+  if (bspi_job_has_own_mpi() || bspi_program_starts_mpi()) return;
+  if (rank != 0) divert_streams(on_read);
+  level_descriptors();
 }
 
 /* Unless the program has put something else there, as freopen does. */
@@ -96,6 +114,7 @@ static void replay_output(void) {
 }
 
 void bspi_end_prologue(void) {
+  while (nplaceholders) close(placeholders[--nplaceholders]);
   if (!streams.diverted) return;
   streams.diverted = false;
   bspi_flush_output();

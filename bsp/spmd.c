@@ -101,13 +101,11 @@ static void start_ranks(void) {
   bspi_buffer_by_line();
 }
 
-static void start_leading(void) {
+static void start_leading(prologue_end end) {
   if (program.led) return;
-  bool own_mpi = bspi_job_has_own_mpi();
+  if (bspi_settings.globals) bspi_globals_end_prologue(end);
   start_ranks();
-  if (!own_mpi && bspi_job_any(program.stopped_by)) bspi_globals_assume_nothing();
-  if (bspi_job_rank() == 0 && bspi_settings.globals && program.spmd)
-    bspi_globals_part_ways(own_mpi);
+  bspi_globals_part_ways(end, bspi_settings.globals);
   program.led = true;
 }
 
@@ -141,7 +139,7 @@ static void obey(order given) {
 }
 
 void bspi_follow_orders(void) {
-  start_leading();
+  start_leading(STOPPED_SHORT);
   /* Coming back here from bsp_end keeps the stack from growing with each section. */
   if (program.parked) longjmp(program.park, 1);
   program.parked = true;
@@ -202,7 +200,7 @@ static void watch_for_exit(void) {
 static void stop_at_input(void) {
   if (getpid() != program.os_pid) return;
   program.stopped_by = "read standard input";
-  start_leading();
+  start_leading(STOPPED_SHORT);
   watch_for_exit();
   bspi_follow_orders();
 }
@@ -222,7 +220,7 @@ static __attribute__((destructor)) void meet_before_leaving(void) {
     return;
   }
   program.stopped_by = "left the program";
-  start_leading();
+  start_leading(STOPPED_SHORT);
   leave(0);
 }
 
@@ -245,7 +243,7 @@ void bsp_init(void (*spmd)(void), int argc, char **argv) {
   program.spmd = spmd;
   program.spmd_begin = NULL;
   if (!bspi_job_has_ranks() || program.awaiting) return;
-  start_leading();
+  start_leading(AT_INIT);
   watch_for_exit();
   if (bspi_job_rank() != 0) bspi_follow_orders();
 }
@@ -278,7 +276,7 @@ static team *assemble(int nprocs, call_site site) {
     program.section = EQUAL;
     return bspi_team_of_first_ranks(bspi_job_size());
   }
-  start_leading();
+  start_leading(AT_BEGIN);
   watch_for_exit();
   program.section = LED;
   if (bspi_job_rank() != 0) return join_leader();
@@ -325,4 +323,9 @@ static OUT_OF_LINE int processes_available(call_site site) {
 
 bsp_pid_t bsp_nprocs(void) { return in_section() ? bspi_ctx.nprocs : processes_available(CALLER); }
 
-bsp_pid_t bsp_pid(void) { return in_section() ? bspi_ctx.pid : bspi_job_rank(); }
+static OUT_OF_LINE int pid_to_be(void) {
+  bspi_globals_pid_asked();
+  return bspi_job_rank();
+}
+
+bsp_pid_t bsp_pid(void) { return in_section() ? bspi_ctx.pid : pid_to_be(); }

@@ -1,4 +1,5 @@
-libbsp_la_SOURCES += bsp/globals/globals.c bsp/globals/globals.h bsp/globals/graph.c \
+libbsp_la_SOURCES += bsp/globals/changes.c bsp/globals/changes.h bsp/globals/own.c \
+  bsp/globals/own.h bsp/globals/globals.c bsp/globals/globals.h bsp/globals/graph.c \
   bsp/globals/graph.h bsp/globals/heap.c bsp/globals/heap.h bsp/globals/image.c \
   bsp/globals/image.h bsp/globals/lookup.c bsp/globals/lookup.h bsp/globals/pack.c \
   bsp/globals/parcel.h bsp/globals/span.h bsp/globals/types.h bsp/globals/unpack.c

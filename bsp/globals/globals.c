@@ -1,13 +1,16 @@
-/* Before the first section, every rank has run the program up to bsp_init, and gets what process 0
- * has changed since. Later sections start from a copy of all its globals, as forked processes do,
- * except in an MPI program: its ranks have state of their own, and always get only the changes. */
+/* A section starts from a copy of process 0's globals, as forked processes do. In the first, a rank
+ * keeps what it has set since asking for its pid, unless process 0 has changed that after bsp_init.
+ * The ranks of an MPI program have state of their own, and always get only the changes. */
 #include "bsp/globals/globals.h"
 
+#include "bsp/globals/own.h"
 #include "bsp/globals/parcel.h"
+#include "mpi_backend/backend.h"
 
 static void *no_object;
 static program_state program = {.object = &no_object};
-static bool ranks_own_their_state, send_everything;
+static parcel_scope scope = PARCEL_FIRST;
+static bool parted, ranks_touched;
 
 bool bspi_program_starts_mpi(void) {
   size_t count = 0;
@@ -24,25 +27,51 @@ void bspi_globals_at_load(char **arguments) {
 
 void bspi_globals_include(void **object) { program.object = object; }
 
-void bspi_globals_assume_nothing(void) { send_everything = true; }
+void bspi_globals_pid_asked(void) {
+  if (parted || !program.at_load || bspi_job_has_own_mpi()) return;
+  if (bspi_job_launched_as() == 0) {
+    if (!program.at_pid) program.at_pid = bspi_snapshot_take();
+  } else if (!program.baseline.statics) {
+    bspi_baseline_take(&program);
+  }
+}
 
-void bspi_globals_part_ways(bool own_mpi) {
-  ranks_own_their_state = own_mpi;
-  bspi_baseline_take(&program);
+void bspi_globals_end_prologue(prologue_end end) {
+  if (bspi_job_launched_as() > 0 && end != STOPPED_SHORT && !bspi_job_has_own_mpi())
+    bspi_note_own_state(&program, bspi_job_launched_as(), end == AT_BEGIN);
+}
+
+void bspi_globals_part_ways(prologue_end end, bool wanted) {
+  parted = true;
+  if (!program.at_load) bspi_globals_at_load(NULL);
+  if (bspi_job_has_own_mpi()) {
+    scope = PARCEL_CHANGES;
+  } else if (bspi_job_any(end == STOPPED_SHORT)) {
+    scope = PARCEL_EVERYTHING;
+  } else {
+    ranks_touched = bspi_job_any(wanted && !bspi_untouched(&program));
+    if (end == AT_BEGIN) scope = PARCEL_WITHOUT_INIT;
+  }
+  if (bspi_job_rank() == 0 && wanted && end != STOPPED_SHORT) bspi_baseline_take(&program);
 }
 
 void *bspi_globals_pack(size_t *nbytes) {
   *nbytes = 0;
-  /* Without bsp_init, the ranks come to the first section by running all that we have. */
-  if (!program.baseline.statics && !send_everything) return NULL;
-  if (!program.baseline.statics) bspi_baseline_take(&program);
-  return bspi_parcel_pack(&program, send_everything, nbytes);
+  if (scope != PARCEL_EVERYTHING && !ranks_touched && bspi_untouched(&program) &&
+      !bspi_snapshot_differs_anywhere(program.baseline.statics))
+    return NULL;
+  return bspi_parcel_pack(&program, scope, nbytes);
+}
+
+void bspi_globals_unpack(const void *parcel, size_t nbytes) {
+  if (nbytes) bspi_parcel_unpack(&program, parcel, nbytes);
+  bspi_forget_own_state();
 }
 
 void bspi_globals_section_ended(void) {
-  if (ranks_own_their_state) {
+  if (scope != PARCEL_CHANGES) {
+    scope = PARCEL_EVERYTHING;
+  } else if (program.baseline.statics) {
     bspi_baseline_take(&program);
-  } else {
-    send_everything = true;
   }
 }

@@ -9,19 +9,21 @@
 /* Whether the program's own code calls MPI_Init. */
 bool bspi_program_starts_mpi(void);
 
-/* On rank 0, before the program's constructors run. Without it, more must be examined, and pointers
- * to the arguments are not carried. */
+/* On every rank, before the program's constructors run. */
 void bspi_globals_at_load(char **arguments);
 
 /* Carries the polymorphic C++ object that `*object` points to, as if that were a global. */
 void bspi_globals_include(void **object);
 
-/* On rank 0: some rank has stopped before bsp_init, so its globals are not what ours were there. */
-void bspi_globals_assume_nothing(void);
+/* Outside a section: from here on, the globals of the ranks may differ on purpose. */
+void bspi_globals_pid_asked(void);
 
-/* On rank 0, at its first bsp_init.
- * `own_mpi` says that the program initialised MPI itself. */
-void bspi_globals_part_ways(bool own_mpi);
+/* Where a rank stops running the sequential part. */
+typedef enum { AT_INIT, AT_BEGIN, STOPPED_SHORT } prologue_end;
+
+/* On every rank there: the first before MPI starts; the second after it, and collectively. */
+void bspi_globals_end_prologue(prologue_end end);
+void bspi_globals_part_ways(prologue_end end, bool wanted);
 
 /* On rank 0 at each bsp_begin: what the others need, to be released with free; or NULL. */
 void *bspi_globals_pack(size_t *nbytes);

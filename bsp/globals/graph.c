@@ -57,6 +57,11 @@ graph_node *bspi_graph_block(pointer_graph *graph, const char *address) {
   return index ? &graph->nodes[index - 1] : NULL;
 }
 
+graph_node *bspi_graph_carried_block(pointer_graph *graph, const char *slot) {
+  graph_node *block = bspi_graph_block(graph, pointer_at(slot));
+  return block && block->sound ? block : NULL;
+}
+
 static bool constant_word(const pointer_graph *graph, const char *address) {
   return bspi_graph_object(graph, address) && (uintptr_t)address % WORD == 0;
 }

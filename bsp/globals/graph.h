@@ -42,6 +42,8 @@ void bspi_graph_free(pointer_graph *graph);
 
 /* The block that `address` leads into, if the survey reached it. */
 graph_node *bspi_graph_block(pointer_graph *graph, const char *address);
+/* The block that the pointer at `slot` leads into, if that can be carried. */
+graph_node *bspi_graph_carried_block(pointer_graph *graph, const char *slot);
 const loaded_file *bspi_graph_object(const pointer_graph *graph, const void *address);
 
 #endif

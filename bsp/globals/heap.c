@@ -202,6 +202,16 @@ address_range bspi_heap_block(heap_census *heap, const char *address) {
   return block ? *block : (address_range){0};
 }
 
+/* A cache holds 7 blocks of a size, and hands them out before any other. */
+bool bspi_heap_is_cached(address_range block) {
+  if (block.size > LARGEST_CACHED || __asan_locate_address) return false;
+  void *volatile taken[8];
+  bool cached = false;
+  for (int i = 0; i < 8; i++) cached |= (taken[i] = malloc(block.size)) == block.start;
+  for (int i = 8; i-- > 0;) free(taken[i]);
+  return cached;
+}
+
 bool bspi_heap_readable(const heap_census *heap, const char *address) {
   return mapping_of(heap, address) != NULL;
 }

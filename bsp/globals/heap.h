@@ -17,6 +17,10 @@ void bspi_heap_declare(heap_census *heap, address_range block);
 /* The block that `address` lies in or just behind; its start is NULL if none is known. */
 address_range bspi_heap_block(heap_census *heap, const char *address);
 
+/* free keeps blocks up to this size in caches, where they still look allocated. */
+enum { LARGEST_CACHED = 1040 };
+bool bspi_heap_is_cached(address_range block);
+
 /* The address of operator new or new[], if that gave the block and AddressSanitizer will insist on
  * the matching delete; otherwise NULL. */
 const char *bspi_heap_allocator(const char *block);

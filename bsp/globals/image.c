@@ -186,10 +186,6 @@ static address_range first_page(address_range span) {
   return span;
 }
 
-static address_range after(address_range span, address_range head) {
-  return (address_range){span_end(head), span.size - head.size};
-}
-
 static_snapshot *bspi_snapshot_take(void) {
   bspi_note_touched_pages();
   static_snapshot *snapshot = bspi_allocate(1, sizeof *snapshot + nmodules * sizeof(char *));
@@ -197,7 +193,7 @@ static_snapshot *bspi_snapshot_take(void) {
   for (size_t m = 0; m < nmodules; m++) {
     address_range data = modules[m].data;
     char *copy = snapshot->copies[m] = bspi_allocate(data.size, 1);
-    for (address_range rest = data, page; rest.size; rest = after(rest, page)) {
+    for (address_range rest = data, page; rest.size; rest = span_after(rest, page)) {
       page = first_page(rest);
       if (still_blank(m, page.start)) continue;
       for (char *at = page.start; at < span_end(page); at += WORD) {
@@ -228,13 +224,27 @@ static bool page_differs(const program_module *module, const char *copy, address
 bool bspi_snapshot_differs(const static_snapshot *snapshot, address_range span) {
   for (size_t m = 0; m < nmodules; m++) {
     if (!span_holds(modules[m].data, span.start)) continue;
-    for (address_range rest = span, page; rest.size; rest = after(rest, page)) {
+    for (address_range rest = span, page; rest.size; rest = span_after(rest, page)) {
       page = first_page(rest);
       if (!still_blank(m, page.start) && page_differs(&modules[m], snapshot->copies[m], page))
         return true;
     }
   }
   return false;
+}
+
+void bspi_snapshot_restore(const static_snapshot *snapshot, address_range span) {
+  for (size_t m = 0; m < nmodules; m++) {
+    if (!span_holds(modules[m].data, span.start)) continue;
+    for (address_range rest = span, page; rest.size; rest = span_after(rest, page)) {
+      page = first_page(rest);
+      if (!bspi_snapshot_differs(snapshot, page)) continue;
+      const char *copy = snapshot->copies[m] + (page.start - modules[m].data.start);
+      for (size_t i = 0; i < page.size; i++)
+        if (bspi_module_owns(&modules[m], page.start + i))
+          copy_unchecked(page.start + i, copy + i, 1);
+    }
+  }
 }
 
 bool bspi_snapshot_differs_anywhere(const static_snapshot *snapshot) {

@@ -36,6 +36,7 @@ void bspi_snapshot_free(static_snapshot *snapshot);
 /* Whether the program's own bytes in `span` have changed. */
 bool bspi_snapshot_differs(const static_snapshot *snapshot, address_range span);
 bool bspi_snapshot_differs_anywhere(const static_snapshot *snapshot);
+void bspi_snapshot_restore(const static_snapshot *snapshot, address_range span);
 
 /* Notes which pages have been touched by now. Comparisons skip the rest, so that a huge array that
  * is still unused costs nothing; call this before a round of them. */

@@ -3,22 +3,24 @@
 #ifndef BSP_GLOBALS_PARCEL_H
 #define BSP_GLOBALS_PARCEL_H
 
-#include "bsp/globals/image.h"
-#include "bsp/globals/lookup.h"
+#include "bsp/globals/changes.h"
 
 typedef struct {
   size_t base, offset;
 } parcel_place;
 
 typedef enum {
-  RECORD_FILE,    /* a base: the loaded file whose name follows */
-  RECORD_BLOCK,   /* a base: `size` new bytes, aligned to `place.offset` */
-  RECORD_NEW,     /* a base: `size` bytes from the operator new at `place` */
-  RECORD_TRAP,    /* a base: memory that cannot be read, for the variable whose name follows */
-  RECORD_BYTES,   /* for `place`; they follow */
-  RECORD_ZEROS,   /* `size` of them for `place` */
-  RECORD_POINTER, /* for `place`; the place that it leads to follows */
+  RECORD_FILE,  /* a base: the loaded file whose name follows */
+  RECORD_BLOCK, /* a base: `size` new bytes, aligned to `place.offset`; a block_origin follows */
+  RECORD_NEW,   /* the same, from the operator new at `place` */
+  RECORD_TRAP,  /* a base: memory that cannot be read, for the variable whose name follows */
+  RECORD_BYTES, /* for `place`; they follow */
+  RECORD_ZEROS, /* `size` of them for `place` */
+  RECORD_AS_LOADED,       /* `size` bytes at `place` are as when the program was loaded */
+  RECORD_POINTER,         /* for `place`; the place that it leads to follows */
   RECORD_POINTER_IF_NULL, /* the same, unless the rank has a pointer of its own there */
+  RECORD_PID_ASKED,       /* the values so far do not depend on the pid */
+  RECORD_END_OF_PROLOGUE, /* so far, a rank may prefer its own values to those that were sent */
   RECORD_REPLACES_ALL     /* nothing will lead to the blocks of earlier parcels */
 } record_kind;
 
@@ -28,28 +30,23 @@ typedef struct {
   size_t size;
 } parcel_record;
 
+/* The first pointer to a block. It shows a rank which block of its own stands for this one. */
+typedef struct {
+  parcel_place slot;
+  size_t offset; /* in the block */
+} block_origin;
+
 /* The size of a trap. Pointers lead to its middle half, so that indexing stays inside. */
 #define TRAP_SPAN ((size_t)1 << 32)
 
-/* The state that the other ranks are known to have. */
-typedef struct {
-  static_snapshot *statics;
-  lookup_table block_hashes;
-  char *stack; /* a copy of its top */
-  size_t stack_size;
-  void *object;
-} shared_baseline;
+typedef enum {
+  PARCEL_CHANGES,      /* since the baseline */
+  PARCEL_FIRST,        /* the prologue's work, and then those changes */
+  PARCEL_WITHOUT_INIT, /* all is the prologue's work, and the ranks may do without it */
+  PARCEL_EVERYTHING
+} parcel_scope;
 
-typedef struct {
-  char **arguments;
-  void **object;
-  const static_snapshot *at_load; /* or NULL */
-  shared_baseline baseline;
-} program_state;
-
-void bspi_baseline_take(program_state *program);
-
-/* Packs what differs from the baseline; with `everything`, the rest too. */
-void *bspi_parcel_pack(program_state *program, bool everything, size_t *nbytes);
+void *bspi_parcel_pack(program_state *program, parcel_scope scope, size_t *nbytes);
+void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t nbytes);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef BSP_GLOBALS_SPAN_H
 #define BSP_GLOBALS_SPAN_H
 
+#include "support/hash.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,6 +16,10 @@ typedef struct {
 } address_range;
 
 static inline char *span_end(address_range span) { return span.start + span.size; }
+
+static inline address_range span_after(address_range span, address_range head) {
+  return (address_range){span_end(head), span.size - head.size};
+}
 
 static inline bool span_holds(address_range span, const void *address) {
   return (uintptr_t)address - (uintptr_t)span.start < span.size;
@@ -28,6 +34,25 @@ __attribute__((no_sanitize("address"))) static inline uintptr_t word_at(const vo
 }
 
 static inline char *pointer_at(const void *address) { return as_address(word_at(address)); }
+
+/* The same for copying. */
+__attribute__((no_sanitize("address"))) static inline void
+copy_unchecked(volatile char *to, const char *from, size_t size) {
+  typedef uintptr_t __attribute__((may_alias, aligned(1))) any_word;
+  size_t done = 0;
+  for (; done + WORD <= size; done += WORD)
+    *(volatile any_word *)(to + done) = word_at(from + done);
+  for (; done < size; done++) to[done] = from[done];
+}
+
+/* Never 0. */
+static inline size_t span_hash(address_range span) {
+  uint64_t hash = span.size;
+  size_t done = 0;
+  for (; done + WORD <= span.size; done += WORD) hash = hash_word(hash, word_at(span.start + done));
+  for (; done < span.size; done++) hash = hash_word(hash, (unsigned char)span.start[done]);
+  return hash | 1;
+}
 
 /* For qsort and bsearch, on elements that begin with an address_range. */
 static inline int span_order(const void *left, const void *right) {

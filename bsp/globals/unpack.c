@@ -1,8 +1,8 @@
 /* The side of the other ranks: applies a parcel. */
 #include "bsp/globals/globals.h"
-#include "bsp/globals/heap.h"
+#include "bsp/globals/own.h"
 #include "bsp/globals/parcel.h"
-#include "support/hash.h"
+#include "mpi_backend/backend.h"
 #include "support/memory.h"
 
 #include <malloc.h>
@@ -13,9 +13,6 @@
 
 extern void __lsan_ignore_object(const void *block) __attribute__((weak));
 
-/* free keeps smaller blocks in caches, where they still look allocated. */
-enum { LARGEST_CACHED = 1040 };
-
 typedef struct {
   address_range span;
   char *name, *explanation;
@@ -24,6 +21,7 @@ typedef struct {
 typedef struct {
   address_range span;
   bool trap;
+  address_range twin; /* of a block: the one that this rank has in its place, if any */
 } place_base;
 
 typedef struct {
@@ -31,6 +29,10 @@ typedef struct {
 } pending_pointer;
 
 typedef struct {
+  const program_state *program;
+  heap_census *heap;    /* taken before the first block arrives */
+  address_range *stale; /* blocks of earlier parcels, freed once they are no longer twins */
+  size_t nstale;
   place_base *bases;
   size_t nbases, base_capacity;
   pending_pointer *pointers; /* written last, over process 0's addresses among the bytes */
@@ -95,20 +97,22 @@ static address_range new_block(size_t size, size_t alignment) {
   return blocks[nblocks++] = block;
 }
 
-static void free_earlier_blocks(void) {
-  if (!nblocks) return;
-  heap_census *heap = bspi_heap_census();
-  size_t ours = 0;
+static heap_census *heap_of(unpack_state *unpacker) {
+  if (!unpacker->heap) unpacker->heap = bspi_heap_census();
+  return unpacker->heap;
+}
+
+static void retire_earlier_blocks(unpack_state *unpacker) {
   for (size_t i = 0; i < nblocks; i++) {
     if (blocks[i].size <= LARGEST_CACHED + 4 * WORD) continue;
-    address_range now = bspi_heap_block(heap, blocks[i].start);
+    address_range now = bspi_heap_block(heap_of(unpacker), blocks[i].start);
     if (now.start == blocks[i].start && now.size == blocks[i].size &&
         word_at(span_end(now) - WORD) == seal_of(now))
-      blocks[ours++] = now;
+      blocks[unpacker->nstale++] = now;
   }
-  bspi_heap_free(heap);
-  for (size_t i = 0; i < ours; i++) free(blocks[i].start);
-  nblocks = 0;
+  unpacker->stale = blocks;
+  blocks = NULL;
+  nblocks = block_capacity = 0;
 }
 
 static void add_base(unpack_state *unpacker, place_base base) {
@@ -124,12 +128,19 @@ static char *address_of(const unpack_state *unpacker, parcel_place place) {
   return as_address((uintptr_t)base.span.start + place.offset);
 }
 
+/* The pointer that this rank had at `place`, or NULL. */
+static char *own_pointer(const unpack_state *unpacker, parcel_place place) {
+  place_base base = unpacker->bases[place.base];
+  if (!base.span.size) return pointer_at(address_of(unpacker, place));
+  return place.offset + WORD <= base.twin.size ? pointer_at(base.twin.start + place.offset) : NULL;
+}
+
 static void add_pointer(unpack_state *unpacker, parcel_record record, const char *payload) {
   parcel_place target;
   memcpy(&target, payload, sizeof target);
   pending_pointer pointer = {address_of(unpacker, record.place), address_of(unpacker, target)};
-  if (record.kind == RECORD_POINTER_IF_NULL && pointer_at(pointer.slot))
-    pointer.value = pointer_at(pointer.slot);
+  if (record.kind == RECORD_POINTER_IF_NULL && own_pointer(unpacker, record.place))
+    pointer.value = own_pointer(unpacker, record.place);
   unpacker->pointers = bspi_extend(unpacker->pointers, &unpacker->pointer_capacity,
                                    unpacker->npointers + 1, sizeof pointer);
   unpacker->pointers[unpacker->npointers++] = pointer;
@@ -139,21 +150,37 @@ static address_range block_from_new(const unpack_state *unpacker, parcel_record 
   const char *code = address_of(unpacker, record.place);
   char *(*allocate)(size_t) = NULL;
   memcpy((void *)&allocate, (const void *)&code, sizeof code);
-  return (address_range){allocate(record.size), record.size};
+  char *block = allocate(record.size);
+  if (__lsan_ignore_object) __lsan_ignore_object(block); /* the rank may prefer its own */
+  return (address_range){block, record.size};
+}
+
+static void add_block(unpack_state *unpacker, parcel_record record, const char *payload) {
+  block_origin origin;
+  memcpy(&origin, payload, sizeof origin);
+  char *own = own_pointer(unpacker, origin.slot);
+  place_base base = {0};
+  if (own) base.twin = bspi_heap_block(heap_of(unpacker), own);
+  if ((uintptr_t)own - (uintptr_t)base.twin.start != origin.offset) base.twin = (address_range){0};
+  if (base.twin.size >= record.size && bspi_claim_pinned_block(base.twin)) {
+    base.span = base.twin;
+  } else if (record.kind == RECORD_NEW) {
+    base.span = block_from_new(unpacker, record);
+  } else {
+    base.span = new_block(record.size, record.place.offset);
+  }
+  add_base(unpacker, base);
+}
+
+static void write_pointers(unpack_state *unpacker) {
+  for (size_t i = 0; i < unpacker->npointers; i++)
+    memcpy(unpacker->pointers[i].slot, (const void *)&unpacker->pointers[i].value, WORD);
+  unpacker->npointers = 0;
 }
 
 /* Only reading zeros leaves the pages of a huge unused array without memory. */
 static void clear(char *bytes, size_t size) {
   if (bytes[0] || memcmp(bytes, bytes + 1, size - 1) != 0) memset(bytes, 0, size);
-}
-
-/* Bytes without types run across the padding that AddressSanitizer guards. */
-__attribute__((no_sanitize("address"))) static void copy(char *to, const char *from, size_t size) {
-  typedef uintptr_t __attribute__((may_alias, aligned(1))) any_word;
-  size_t done = 0;
-  for (; done + WORD <= size; done += WORD)
-    *(volatile any_word *)(to + done) = word_at(from + done);
-  memcpy(to + done, from + done, size - done);
 }
 
 /* What a rank had allocated for itself is dropped, and that is no leak of the program's. */
@@ -169,24 +196,32 @@ static char *overwrite(const unpack_state *unpacker, parcel_record record) {
 static size_t apply(unpack_state *unpacker, parcel_record record, const char *payload) {
   switch ((record_kind)record.kind) {
   case RECORD_FILE: add_base(unpacker, file_base(payload)); break;
-  case RECORD_TRAP: add_base(unpacker, (place_base){trap_for(payload), true}); break;
-  case RECORD_BYTES: copy(overwrite(unpacker, record), payload, record.size); break;
+  case RECORD_TRAP:
+    add_base(unpacker, (place_base){.span = trap_for(payload), .trap = true});
+    break;
+  case RECORD_BYTES: copy_unchecked(overwrite(unpacker, record), payload, record.size); break;
   case RECORD_POINTER:
   case RECORD_POINTER_IF_NULL: add_pointer(unpacker, record, payload); break;
   case RECORD_ZEROS: clear(overwrite(unpacker, record), record.size); return 0;
-  case RECORD_REPLACES_ALL: free_earlier_blocks(); return 0;
+  case RECORD_AS_LOADED:
+    bspi_snapshot_restore(unpacker->program->at_load,
+                          (address_range){address_of(unpacker, record.place), record.size});
+    return 0;
+  case RECORD_PID_ASKED: bspi_accept_values_so_far(); return 0;
+  case RECORD_END_OF_PROLOGUE:
+    write_pointers(unpacker);
+    bspi_restore_own_variables(bspi_job_size());
+    return 0;
+  case RECORD_REPLACES_ALL: retire_earlier_blocks(unpacker); return 0;
   case RECORD_NEW:
-    add_base(unpacker, (place_base){block_from_new(unpacker, record), false});
-    return 0;
-  case RECORD_BLOCK:
-    add_base(unpacker, (place_base){new_block(record.size, record.place.offset), false});
-    return 0;
+  case RECORD_BLOCK: add_block(unpacker, record, payload); return sizeof(block_origin);
   }
   return record.size;
 }
 
-void bspi_globals_unpack(const void *parcel, size_t nbytes) {
-  unpack_state unpacker = {0};
+void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t nbytes) {
+  bspi_note_touched_pages();
+  unpack_state unpacker = {.program = program};
   unpacker.bases = bspi_extend(NULL, &unpacker.base_capacity, 1, sizeof(place_base));
   for (size_t done = 0; done < nbytes;) {
     parcel_record record;
@@ -194,8 +229,10 @@ void bspi_globals_unpack(const void *parcel, size_t nbytes) {
     done += sizeof record;
     done += apply(&unpacker, record, (const char *)parcel + done);
   }
-  for (size_t i = 0; i < unpacker.npointers; i++)
-    memcpy(unpacker.pointers[i].slot, (const void *)&unpacker.pointers[i].value, WORD);
+  write_pointers(&unpacker);
+  for (size_t i = 0; i < unpacker.nstale; i++) free(unpacker.stale[i].start);
+  free(unpacker.stale);
+  if (unpacker.heap) bspi_heap_free(unpacker.heap);
   free(unpacker.pointers);
   free(unpacker.bases);
 }
