@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -78,10 +79,11 @@ static void check_launcher(void) {
             starter->name, (int)strcspn(version, ",\n"), version);
 }
 
-/* MPICH before 4.1 often hangs in MPI_Finalize over TCP, unless all ranks have fallen silent. */
+/* MPICH before 4.1 often hangs in MPI_Finalize over TCP, unless all ranks have fallen silent.
+ * UCX_TLS can make it use TCP inside a host too. */
 static void let_network_settle(void) {
 #if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
-  if (!job.spans_hosts) return;
+  if (!job.spans_hosts && !getenv("UCX_TLS")) return;
   MPI_Request request;
   MPI_Ibarrier(job.comm, &request);
   bspi_await_requests(&request, 1, 0);
