@@ -1,7 +1,7 @@
 #include "bsp/agreement.h"
 
 #include "bsp/checks.h"
-#include "bsp/collectives/rounds.h"
+#include "bsp/collectives/state.h"
 #include "bsp/lines.h"
 #include "bsp/stack.h"
 #include "support/fail.h"

@@ -1,6 +1,6 @@
 #include "bsp/context.h"
 
-#include "bsp/collectives/rounds.h"
+#include "bsp/collectives/state.h"
 #include "bsp/observe.h"
 #include "support/memory.h"
 

@@ -125,8 +125,8 @@ void bspx_join(void) {
   if (!bspi_ctx.outer) bspi_fail("this process is in no group. Each join needs its bspx_split.");
   if (bspi_ctx.outer->by_begin)
     bspi_fail("the section that began inside this group has not ended. Call bsp_end first.");
-  bspi_collect(bspi_begin_collective((terms){.kind = JOIN}, NULL, 0));
-  bspi_end_collective();
+  bspi_collect(begin_collective((terms){.kind = JOIN}, NULL, 0));
+  end_collective();
   if (bspi_ctx.inbox.next)
     bspi_warn("%zu messages have just arrived in the group's queue, which ends here. Call bsp_sync "
               "and read them before the join.",

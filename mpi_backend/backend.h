@@ -84,6 +84,8 @@ span bspi_table(lane *route, int destination, size_t kept, size_t needed);
 void bspi_post(lane *route, int destination, size_t size);
 /* That size, or 0. A posted table may be extended and posted again. */
 size_t bspi_posted(const lane *route, int destination);
+/* bspi_table and bspi_post in one, for a table yet to be written. NULL unless that is quick. */
+char *bspi_post_quickly(lane *route, int destination, size_t size);
 
 /* What a member tells all others. An exchange ORs the flags, and sets DIGESTS_DIFFER unless all
  * digests are equal. */

@@ -49,6 +49,15 @@ void bspi_post(lane *route, int destination, size_t size) {
 
 size_t bspi_posted(const lane *route, int destination) { return route->pairings[destination].size; }
 
+char *bspi_post_quickly(lane *route, int destination, size_t size) {
+  pairing *pair = &route->pairings[destination];
+  if (pair->size || !pair->stage || size > envelope_capacity(&route->members->here)) return NULL;
+  route->posted[route->posted_count++] = destination;
+  pair->size = size;
+  pair->staged_from = 0;
+  return pair->data = pair->stage;
+}
+
 char *bspi_expect_table(lane *route, int source, size_t size) {
   char *data = bspi_scratch(route->members, &route->pairings[source].incoming, 0, size).base;
   add_arrival(route, source, data, size);

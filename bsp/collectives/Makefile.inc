@@ -7,4 +7,5 @@ libbsp_la_SOURCES += \
   bsp/collectives/reductions.c \
   bsp/collectives/rounds.c bsp/collectives/rounds.h \
   bsp/collectives/spread.c bsp/collectives/spread.h \
+  bsp/collectives/state.c bsp/collectives/state.h \
   bsp/collectives/terms.c bsp/collectives/terms.h

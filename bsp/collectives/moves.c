@@ -22,32 +22,30 @@ static size_t own_offset(size_t nbytes) { return (size_t)bspi_ctx.pid * nbytes; 
 
 void bspi_broadcast(int root, const void *src, void *dst, size_t nbytes) {
   check_size("size", nbytes);
-  collective *op = bspi_begin_collective((terms){.kind = BROADCAST, .root = root, .count = nbytes},
-                                         src, bspi_ctx.pid == root ? nbytes : 0);
-  bspi_check_destination(op, dst, nbytes, src);
+  collective *op = begin_collective((terms){.kind = BROADCAST, .root = root, .count = nbytes}, src,
+                                    bspi_ctx.pid == root ? nbytes : 0);
+  check_destination(op, dst, nbytes, src);
   bspi_spread_from(op, root, &op->source, dst, nbytes);
-  bspi_end_collective();
+  end_collective();
 }
 
 void bspi_gather(int root, const void *src, void *dst, size_t nbytes) {
   size_t total = all_parts(nbytes);
   collective *op =
-      bspi_begin_collective((terms){.kind = GATHER, .root = root, .count = nbytes}, src, nbytes);
-  if (bspi_ctx.pid == root)
-    bspi_check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
+      begin_collective((terms){.kind = GATHER, .root = root, .count = nbytes}, src, nbytes);
+  if (bspi_ctx.pid == root) check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
   bspi_offer(op, root, op->source, nbytes, own_offset(nbytes));
   deliver(op, dst);
-  bspi_end_collective();
+  end_collective();
 }
 
 void bspi_allgather(collective_kind kind, const void *src, void *dst, size_t nbytes) {
   size_t total = all_parts(nbytes);
-  collective *op =
-      bspi_begin_collective((terms){.kind = (uint16_t)kind, .count = nbytes}, src, nbytes);
-  bspi_check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
+  collective *op = begin_collective((terms){.kind = (uint16_t)kind, .count = nbytes}, src, nbytes);
+  check_destination(op, dst, total, moved_by(src, -own_offset(nbytes)));
   for (int pid = 0; pid <= bspi_ctx.nprocs; pid++) op->bounds[pid] = (size_t)pid * nbytes;
   bspi_spread_parts(op, op->source, dst);
-  bspi_end_collective();
+  end_collective();
 }
 
 static void offer_equal_parts(collective *op, size_t nbytes, size_t offset) {
@@ -57,12 +55,12 @@ static void offer_equal_parts(collective *op, size_t nbytes, size_t offset) {
 
 void bspi_scatter(int root, const void *src, void *dst, size_t nbytes) {
   size_t total = all_parts(nbytes);
-  collective *op = bspi_begin_collective((terms){.kind = SCATTER, .root = root, .count = nbytes},
-                                         src, bspi_ctx.pid == root ? total : 0);
-  bspi_check_destination(op, dst, nbytes, moved_by(src, own_offset(nbytes)));
+  collective *op = begin_collective((terms){.kind = SCATTER, .root = root, .count = nbytes}, src,
+                                    bspi_ctx.pid == root ? total : 0);
+  check_destination(op, dst, nbytes, moved_by(src, own_offset(nbytes)));
   offer_equal_parts(op, nbytes, 0);
   deliver(op, dst);
-  bspi_end_collective();
+  end_collective();
 }
 
 void bspx_broadcast(int root, const void *src, void *dst, size_t nbytes) {
@@ -88,11 +86,11 @@ void bspx_scatter(int root, const void *src, void *dst, size_t nbytes) {
 void bspx_alltoall(const void *src, void *dst, size_t nbytes) {
   enter_section_call("bspx_alltoall", CALLER);
   size_t total = all_parts(nbytes);
-  collective *op = bspi_begin_collective((terms){.kind = ALLTOALL, .count = nbytes}, src, total);
-  bspi_check_destination(op, dst, total, NULL);
+  collective *op = begin_collective((terms){.kind = ALLTOALL, .count = nbytes}, src, total);
+  check_destination(op, dst, total, NULL);
   offer_equal_parts(op, nbytes, own_offset(nbytes));
   deliver(op, dst);
-  bspi_end_collective();
+  end_collective();
 }
 
 /* ---- Parts of different sizes ----
@@ -105,8 +103,8 @@ static void offer_part(collective *op, int pid, const char *bytes, size_t nbytes
 static void check_buffer(collective *op, const bspx_buffer *dst, const size_t *sizes) {
   check_pointer("destination", dst);
   check_size("destination's capacity", dst->capacity);
-  bspi_check_destination(op, dst->data, dst->capacity, NULL);
-  if (sizes) bspi_check_destination(op, sizes, all_parts(sizeof *sizes), NULL);
+  check_destination(op, dst->data, dst->capacity, NULL);
+  if (sizes) check_destination(op, sizes, all_parts(sizeof *sizes), NULL);
 }
 
 /* Turns the sizes that stand in op->bounds from index 1 into bounds, and makes room for them. */
@@ -133,7 +131,7 @@ static void deliver_parts(collective *op, bspx_buffer *dst, size_t *sizes) {
     make_room(op, dst, sizes);
   }
   bspi_finish_delivery(op, dst ? dst->data : NULL, op->bounds + 1);
-  bspi_end_collective();
+  end_collective();
 }
 
 /* `sizes` is NULL on a process that has no parts. */
@@ -144,7 +142,7 @@ static void deal_parts(terms agreed, const void *src, const size_t *sizes, bspx_
     check_size("size of a part", sizes[pid]);
     check_size("sum of the sizes", total += sizes[pid]);
   }
-  collective *op = bspi_begin_collective(agreed, src, total);
+  collective *op = begin_collective(agreed, src, total);
   check_buffer(op, dst, dst_sizes);
   const char *part = op->source;
   for (int pid = 0; total && pid < bspi_ctx.nprocs; part += sizes[pid++])
@@ -168,7 +166,7 @@ void bspx_alltoallv(const void *src, const size_t *src_sizes, bspx_buffer *dst, 
 void bspx_gatherv(int root, const void *src, size_t nbytes, bspx_buffer *dst, size_t *dst_sizes) {
   enter_section_call("bspx_gatherv", CALLER);
   check_size("size", nbytes);
-  collective *op = bspi_begin_collective((terms){.kind = GATHERV, .root = root}, src, nbytes);
+  collective *op = begin_collective((terms){.kind = GATHERV, .root = root}, src, nbytes);
   bool is_root = bspi_ctx.pid == root;
   if (is_root) check_buffer(op, dst, dst_sizes);
   offer_part(op, root, op->source, nbytes);
@@ -178,7 +176,7 @@ void bspx_gatherv(int root, const void *src, size_t nbytes, bspx_buffer *dst, si
 void bspx_allgatherv(const void *src, size_t nbytes, bspx_buffer *dst, size_t *dst_sizes) {
   enter_section_call("bspx_allgatherv", CALLER);
   check_size("size", nbytes);
-  collective *op = bspi_begin_collective((terms){.kind = ALLGATHERV}, src, nbytes);
+  collective *op = begin_collective((terms){.kind = ALLGATHERV}, src, nbytes);
   check_buffer(op, dst, dst_sizes);
   if (!needs_relays(&op->hosts)) {
     for (int pid = 0; pid < bspi_ctx.nprocs; pid++) offer_part(op, pid, op->source, nbytes);
@@ -191,5 +189,5 @@ void bspx_allgatherv(const void *src, size_t nbytes, bspx_buffer *dst, size_t *d
   deliver(op, (char *)(op->bounds + 1));
   make_room(op, dst, dst_sizes);
   bspi_spread_parts(op, op->source, dst->data);
-  bspi_end_collective();
+  end_collective();
 }

@@ -50,7 +50,7 @@ static void take_lone_operand(const reducer *how, char *result, const char *oper
 }
 
 /* Combines the round's pieces from left to right. `result` may be one of them. */
-static void fold_pieces(const stretch *part, char *result, size_t count) {
+ALWAYS_INLINE void fold_pieces_inline(const stretch *part, char *result, size_t count) {
   collective *op = part->op;
   const reducer *how = part->how;
   if (!op->piece_count) return;
@@ -64,6 +64,10 @@ static void fold_pieces(const stretch *part, char *result, size_t count) {
     left = sum;
   }
   take_lone_operand(how, result, left, count);
+}
+
+static void fold_pieces(const stretch *part, char *result, size_t count) {
+  fold_pieces_inline(part, result, count);
 }
 
 /* ---- Trees, which with a fan of p are one phase ---- */
@@ -210,20 +214,22 @@ void bspi_reduce(collective_kind kind, int root, const void *src, void *dst, siz
     bspi_fail("%zu elements of %zu bytes is absurd. Check how they were computed.", count,
               how->element_bytes);
   terms agreed = {count, how->element_bytes, root, (uint16_t)kind, how->type, how->op};
-  collective *op = bspi_begin_collective(agreed, src, nbytes);
+  collective *op = begin_collective(agreed, src, nbytes);
   bool is_before_all = kind == EXSCAN && bspi_ctx.pid == 0;
   bool gets_result = kind == REDUCE ? bspi_ctx.pid == root : !is_before_all || how->op;
-  if (gets_result) bspi_check_destination(op, dst, nbytes, src);
+  if (gets_result) check_destination(op, dst, nbytes, src);
 
   stretch whole = {op, how, gets_result ? dst : NULL, 0, nbytes, count};
   if (!nbytes)
     bspi_collect(op);
+  else if (kind == ALLREDUCE && nbytes <= TINY_BYTES && bspi_ctx.nprocs <= MAX_FAN)
+    bspi_collect_sources(op), fold_pieces_inline(&whole, dst, count);
   else if (needs_tree(&whole))
     reduce_by_tree(&whole, fan_for(nbytes));
   else
     reduce_by_stretches(whole);
   if (is_before_all && how->op) bspi_write_identity(how, dst, count);
-  bspi_end_collective();
+  end_collective();
 }
 
 /* ---- The calls ---- */

@@ -5,14 +5,11 @@
 #include "bsp/collectives/rounds.h"
 
 #include "bsp/agreement.h"
-#include "bsp/checks.h"
 #include "bsp/profile/profiler.h"
-#include "bsp/queue.h"
 #include "bsp/sync.h"
-#include "support/fail.h"
 #include "support/memory.h"
 
-typedef struct {
+typedef struct __attribute__((may_alias)) {
   uint64_t nbytes, offset;
   uint64_t rest; /* the size of the table so far, under a top byte of ENDS_PIECE and the way */
 } footer;
@@ -26,99 +23,15 @@ typedef struct {
 /* The flags of a round's vote, beside those of the superstep. */
 enum { SOMEONE_TRANSFERS = 1 << 13, SOMEONE_HAS_MORE = 1 << 14 };
 
-enum {
-  QUICK_ROUND_BYTES = 128 << 10,
-  SLOW_ROUND_BYTES = 2 << 20,
-  SMALLEST_PORTION = 8 << 10,
-  ENVELOPE_BYTES = 576 /* for all neighbours together; more goes in a bulletin */
-};
-
-/* ---- The call's buffers ---- */
-
-static bool overlaps(const void *one, size_t one_bytes, const void *other, size_t other_bytes) {
-  return (uintptr_t)one < (uintptr_t)other + other_bytes &&
-         (uintptr_t)other < (uintptr_t)one + one_bytes && one_bytes && other_bytes;
-}
-
-void bspi_copy_source(collective *op) {
-  char *copy = scratch(&op->source_copy, op->source_bytes);
-  if (copy == op->source || !op->source_bytes) return;
-  memcpy(copy, op->source, op->source_bytes);
-  for (offer *made = op->offers; made < op->offers + op->offer_count; made++)
-    if (overlaps(made->bytes, made->nbytes, op->source, op->source_bytes))
-      made->bytes = copy + (made->bytes - op->source);
-  op->source = copy;
-}
-
-/* Whether the superstep's puts or gets could write to the source. */
-static bool is_source_at_risk(const collective *op) {
-  if (op->source_bytes <= 1024) return op->source_bytes; /* copying is quicker than asking */
-  for (int i = 0; i < bspi_ctx.partner_count; i++)
-    if (bspi_ctx.peers[bspi_ctx.partners[i]].wishes.base) return true;
-  const registry *areas = &bspi_ctx.areas;
-  for (slot_number slot = 1; slot < areas->slot_count; slot++)
-    if (areas->entries[slot].live &&
-        overlaps(areas->bases[slot], areas->entries[slot].size, op->source, op->source_bytes))
-      return true;
-  return false;
-}
-
-static OUT_OF_LINE collective *open_collective(void) {
-  size_t nprocs = (size_t)bspi_ctx.nprocs;
-  collective *op = bspi_allocate(1, sizeof *op);
-  op->tables.arrivals = bspi_allocate(nprocs, sizeof(arrival));
-  op->bounds = bspi_allocate(nprocs + 1, sizeof *op->bounds);
-  op->hosts = bspi_find_layout(bspi_ctx.members);
-  op->round_bytes =
-      bspi_exchanges_are_quick(bspi_ctx.members) ? QUICK_ROUND_BYTES : SLOW_ROUND_BYTES;
-  return bspi_ctx.collective = op;
-}
-
-void bspi_close_collective(collective *op) {
-  if (!op) return;
-  bspi_close_layout(&op->hosts);
-  free(op->tables.arrivals);
-  free(op->bounds);
-  free(op->offers);
-  free(op->pieces);
-  free(op);
-}
-
-collective *bspi_begin_collective(terms agreed, const void *source, size_t source_bytes) {
-  if ((unsigned)agreed.root >= (unsigned)bspi_ctx.nprocs)
-    bspi_fail("root %d is out of range: the processes are numbered 0 to %d.", agreed.root,
-              bspi_ctx.nprocs - 1);
-  if (source_bytes) check_pointer("source", source);
-  collective *op = bspi_ctx.collective ? bspi_ctx.collective : open_collective();
-  op->agreed = agreed;
-  op->source = source;
-  op->source_bytes = source_bytes;
-  op->has_ended_superstep = false;
-  /* The queue lies in tables that their senders refill once this superstep has ended. */
-  if (bspi_ctx.inbox.delivered && bspi_lies_in_queue(source)) bspi_copy_source(op);
-  return op;
-}
-
-void bspi_check_destination(collective *op, const void *target, size_t nbytes,
-                            const void *harmless) {
-  if (!nbytes) return;
-  check_pointer("destination", target);
-  if (bspi_ctx.inbox.delivered && bspi_lies_in_queue(target))
-    bspi_fail("the destination is a message from bsp_hpmove, which is gone when this call ends the "
-              "superstep. Pass memory of your own.");
-  if (target != harmless && overlaps(target, nbytes, op->source, op->source_bytes))
-    bspi_copy_source(op);
-}
+enum { SMALLEST_PORTION = 8 << 10 };
 
 /* ---- Sending ---- */
 
 static conveyance choose_way(const collective *op, int pid, size_t nbytes) {
   if (pid == bspi_ctx.pid) return IN_PLACE;
   if (nbytes <= sizeof(citation)) return IN_TABLE;
-  int host = op->hosts.host_of[pid];
-  if (host == op->hosts.host_of[bspi_ctx.pid])
-    return nbytes <= ENVELOPE_BYTES / (size_t)(count_on(&op->hosts, host) - 1) ? IN_TABLE
-                                                                               : IN_BULLETIN;
+  if (op->hosts.host_of[pid] == op->hosts.host_of[bspi_ctx.pid])
+    return nbytes <= op->envelope_share ? IN_TABLE : IN_BULLETIN;
   /* Unlike a put, a piece has a table to itself, so even a small loan costs no extra message. */
   bool lends = nbytes > NEVER_LOANED_BYTES && bspi_smallest_loan(bspi_ctx.members, pid) != SIZE_MAX;
   return lends ? BY_LOAN : IN_TABLE;
@@ -130,6 +43,7 @@ void bspi_offer(collective *op, int pid, const void *bytes, size_t nbytes, size_
     op->offers = bspi_extend(op->offers, &op->offer_capacity, op->offer_count + 1, sizeof(offer));
   conveyance way = choose_way(op, pid, nbytes);
   op->has_bulletin |= way == IN_BULLETIN;
+  op->has_large |= nbytes > SMALLEST_PORTION;
   op->offers[op->offer_count++] = (offer){bytes, nbytes, offset, nbytes, pid, way};
 }
 
@@ -157,15 +71,30 @@ static bool divide_offers(collective *op) {
   return has_more;
 }
 
-ALWAYS_INLINE void append(lane *route, const offer *made, const void *contents, size_t nbytes) {
-  size_t kept = bspi_posted(route, made->pid), start = round_up(kept, 16);
-  size_t size = start + round_up(nbytes, 8) + sizeof(footer);
-  char *table = bspi_table(route, made->pid, kept, size).base;
+/* Returns the end. */
+ALWAYS_INLINE size_t write_piece(char *table, size_t kept, offer made, const void *contents,
+                                 size_t nbytes) {
+  size_t start = round_up(kept, 16), end = start + round_up(nbytes, 8);
   copy_bytes(table + start, contents, nbytes);
-  footer last = {made->portion, made->offset,
-                 kept | (uint64_t)(ENDS_PIECE | made->way) << WAY_SHIFT};
-  memcpy(table + size - sizeof last, &last, sizeof last);
-  bspi_post(route, made->pid, size);
+  *(footer *)(table + end) =
+      (footer){made.portion, made.offset, kept | (uint64_t)(ENDS_PIECE | made.way) << WAY_SHIFT};
+  return end + sizeof(footer);
+}
+
+static OUT_OF_LINE void append_slowly(lane *route, const offer *made, const void *contents,
+                                      size_t nbytes) {
+  size_t kept = bspi_posted(route, made->pid);
+  size_t needed = round_up(kept, 16) + round_up(nbytes, 8) + sizeof(footer);
+  char *table = bspi_table(route, made->pid, kept, needed).base;
+  bspi_post(route, made->pid, write_piece(table, kept, *made, contents, nbytes));
+}
+
+ALWAYS_INLINE void append(lane *route, const offer *made, const void *contents, size_t nbytes) {
+  char *table = bspi_post_quickly(route, made->pid, round_up(nbytes, 8) + sizeof(footer));
+  if (LIKELY(table))
+    write_piece(table, 0, *made, contents, nbytes);
+  else
+    append_slowly(route, made, contents, nbytes);
 }
 
 static OUT_OF_LINE void write_bulletin(const collective *op, lane *route) {
@@ -187,7 +116,7 @@ static OUT_OF_LINE void write_bulletin(const collective *op, lane *route) {
   }
 }
 
-static void post_offers(const collective *op, lane *route) {
+ALWAYS_INLINE void post_offers(const collective *op, lane *route) {
   if (op->has_bulletin) write_bulletin(op, route);
   for (const offer *made = op->offers; made < op->offers + op->offer_count; made++)
     if (made->way == IN_TABLE || made->way == BY_LOAN)
@@ -204,6 +133,7 @@ static OUT_OF_LINE void lend_offers(const collective *op) {
 static void drop_what_has_gone(collective *op) {
   size_t kept = 0;
   op->has_bulletin = false;
+  op->has_large = op->has_more;
   for (size_t i = 0; op->has_more && i < op->offer_count; i++) {
     offer left = op->offers[i];
     if (left.portion == left.nbytes) continue;
@@ -244,7 +174,7 @@ ALWAYS_INLINE void peel_table(collective *op, arrival table) {
   if (table.size) op->tables.arrivals[op->tables.count++] = table;
 }
 
-static void find_pieces(collective *op, const delivery *delivered) {
+ALWAYS_INLINE void find_pieces(collective *op, const delivery *delivered) {
   const arrival *table = delivered->arrivals, *end = table + delivered->count;
   op->piece_count = 0;
   op->has_more = delivered->flags & SOMEONE_HAS_MORE;
@@ -259,20 +189,23 @@ static void find_pieces(collective *op, const delivery *delivered) {
 
 /* ---- Rounds ---- */
 
-static const delivery *exchange_with_tables(lane *route, vote mine) {
-  collective *op = bspi_ctx.collective;
-  uint64_t ending = digest_of(op->agreed);
-  post_offers(op, route);
-  mine.digest += ending;
-  if (bspi_ctx.partner_count) mine.flags |= SOMEONE_TRANSFERS;
-  if (op->has_more) mine.flags |= SOMEONE_HAS_MORE;
-  const delivery *delivered = bspi_exchange(route, mine);
-  if (delivered->flags & DIGESTS_DIFFER) bspi_compare_proposals(ending);
-  if (delivered->flags & SOMEONE_TRANSFERS && is_source_at_risk(op)) bspi_copy_source(op);
+/* Returns the superstep's own tables. */
+ALWAYS_INLINE const delivery *take_pieces_off(collective *op, const delivery *delivered) {
+  if (delivered->flags & DIGESTS_DIFFER) bspi_compare_proposals(op->digest);
+  if (delivered->flags & SOMEONE_TRANSFERS && bspi_is_source_at_risk(op)) bspi_copy_source(op);
   op->tables.count = 0;
   op->tables.flags = delivered->flags & (uint16_t)~DIGESTS_DIFFER;
   find_pieces(op, delivered);
   return &op->tables;
+}
+
+static const delivery *exchange_with_tables(lane *route, vote mine) {
+  collective *op = bspi_ctx.collective;
+  post_offers(op, route);
+  mine.digest += op->digest;
+  if (bspi_ctx.partner_count) mine.flags |= SOMEONE_TRANSFERS;
+  if (op->has_more) mine.flags |= SOMEONE_HAS_MORE;
+  return take_pieces_off(op, bspi_exchange(route, mine));
 }
 
 static OUT_OF_LINE void profile_round(const collective *op) {
@@ -282,15 +215,19 @@ static OUT_OF_LINE void profile_round(const collective *op) {
     bspi_profile_piece(found->source, bspi_ctx.pid, found->nbytes);
 }
 
-static void run_round(collective *op, bool has_more) {
-  if (op->has_ended_superstep) {
-    post_offers(op, bspi_ctx.side_lane);
-    find_pieces(op, bspi_exchange(bspi_ctx.side_lane, (vote){0, has_more ? SOMEONE_HAS_MORE : 0}));
-  } else {
-    op->has_more = has_more;
+static OUT_OF_LINE void exchange_aside(collective *op) {
+  post_offers(op, bspi_ctx.side_lane);
+  find_pieces(op,
+              bspi_exchange(bspi_ctx.side_lane, (vote){0, op->has_more ? SOMEONE_HAS_MORE : 0}));
+}
+
+ALWAYS_INLINE void run_round(collective *op, bool has_more) {
+  op->has_more = has_more;
+  if (op->has_ended_superstep)
+    exchange_aside(op);
+  else
     bspi_end_superstep(exchange_with_tables);
-    op->has_ended_superstep = true;
-  }
+  op->has_ended_superstep = true;
   if (op->has_loans) lend_offers(op);
   if (UNLIKELY(bspi_ctx.profiler)) profile_round(op);
   drop_what_has_gone(op);
@@ -321,9 +258,45 @@ void bspi_collect(collective *op) {
   if (op->has_loans) borrow_pieces(op);
 }
 
-void bspi_start_delivery(collective *op) { run_round(op, divide_offers(op)); }
+/* The fast path of a small allreduce, for a process with nothing else to send. Its tables are as
+ * ever, so the others need not take it too. */
+static const delivery *exchange_sources(lane *route, vote mine) {
+  static const delivery no_tables;
+  collective *op = bspi_ctx.collective;
+  size_t nbytes = op->source_bytes;
+  for (int pid = 0; pid < bspi_ctx.nprocs; pid++)
+    if (pid != bspi_ctx.pid)
+      append(route, &(offer){.portion = nbytes, .pid = pid, .way = IN_TABLE}, op->source, nbytes);
+  mine.digest += op->digest;
+  const delivery *delivered = bspi_exchange(route, mine);
+  if (UNLIKELY(delivered->flags)) {
+    bspi_offer(op, bspi_ctx.pid, op->source, nbytes, 0);
+    delivered = take_pieces_off(op, delivered);
+    op->offer_count = 0;
+    return delivered;
+  }
+  for (const arrival *table = delivered->arrivals; table < delivered->arrivals + delivered->count;
+       table++)
+    op->pieces[table->source] = (piece){table->data, nbytes, 0, table->source};
+  op->pieces[bspi_ctx.pid] = (piece){op->source, nbytes, 0, bspi_ctx.pid};
+  op->piece_count = (size_t)bspi_ctx.nprocs;
+  return &no_tables;
+}
 
-static void write_pieces(const collective *op, char *target, const size_t *ends) {
+void bspi_collect_sources(collective *op) {
+  if (LIKELY(op->source_bytes <= sizeof(citation) && !bspi_ctx.partner_count &&
+             !bspi_ctx.observed)) {
+    bspi_end_superstep(exchange_sources);
+    return;
+  }
+  for (int pid = 0; pid < bspi_ctx.nprocs; pid++)
+    bspi_offer(op, pid, op->source, op->source_bytes, 0);
+  bspi_collect(op);
+}
+
+void bspi_start_delivery(collective *op) { run_round(op, op->has_large && divide_offers(op)); }
+
+ALWAYS_INLINE void write_pieces(const collective *op, char *target, const size_t *ends) {
   for (const piece *found = op->pieces; found < op->pieces + op->piece_count; found++) {
     char *place = target + (found->offset + (ends ? ends[found->source] : 0));
     if (!found->bytes)
@@ -340,9 +313,4 @@ void bspi_finish_delivery(collective *op, char *target, const size_t *ends) {
     write_pieces(op, target, ends);
   }
   settle_loans(op);
-}
-
-void bspi_end_collective(void) {
-  open_to_direct_gets();
-  if (UNLIKELY(bspi_ctx.profiler)) bspi_profile_prolong();
 }

@@ -1,0 +1,52 @@
+#include "bsp/collectives/state.h"
+
+#include "support/memory.h"
+
+/* About what an envelope holds. */
+enum { ENVELOPE_BYTES = 576 };
+
+void bspi_copy_source(collective *op) {
+  char *copy = scratch(&op->source_copy, op->source_bytes);
+  if (copy == op->source || !op->source_bytes) return;
+  memcpy(copy, op->source, op->source_bytes);
+  for (offer *made = op->offers; made < op->offers + op->offer_count; made++)
+    if (overlaps(made->bytes, made->nbytes, op->source, op->source_bytes))
+      made->bytes = copy + (made->bytes - op->source);
+  op->source = copy;
+}
+
+bool bspi_is_source_at_risk(const collective *op) {
+  if (op->source_bytes <= 1024) return op->source_bytes; /* copying is quicker than asking */
+  for (int i = 0; i < bspi_ctx.partner_count; i++)
+    if (bspi_ctx.peers[bspi_ctx.partners[i]].wishes.base) return true;
+  const registry *areas = &bspi_ctx.areas;
+  for (slot_number slot = 1; slot < areas->slot_count; slot++)
+    if (areas->entries[slot].live &&
+        overlaps(areas->bases[slot], areas->entries[slot].size, op->source, op->source_bytes))
+      return true;
+  return false;
+}
+
+collective *bspi_open_collective(void) {
+  size_t nprocs = (size_t)bspi_ctx.nprocs;
+  collective *op = bspi_allocate(1, sizeof *op);
+  op->tables.arrivals = bspi_allocate(nprocs, sizeof(arrival));
+  op->bounds = bspi_allocate(nprocs + 1, sizeof *op->bounds);
+  op->hosts = bspi_find_layout(bspi_ctx.members);
+  op->pieces = bspi_extend(NULL, &op->piece_capacity, smaller(nprocs, MAX_FAN), sizeof(piece));
+  size_t here = (size_t)count_on(&op->hosts, op->hosts.host_of[bspi_ctx.pid]);
+  op->envelope_share = ENVELOPE_BYTES / larger(here - 1, 1);
+  op->round_bytes =
+      bspi_exchanges_are_quick(bspi_ctx.members) ? QUICK_ROUND_BYTES : SLOW_ROUND_BYTES;
+  return bspi_ctx.collective = op;
+}
+
+void bspi_close_collective(collective *op) {
+  if (!op) return;
+  bspi_close_layout(&op->hosts);
+  free(op->tables.arrivals);
+  free(op->bounds);
+  free(op->offers);
+  free(op->pieces);
+  free(op);
+}
