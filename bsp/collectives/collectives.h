@@ -14,5 +14,6 @@ void bspi_allgather(collective_kind kind, const void *src, void *dst, size_t nby
 /* `kind` is from REDUCE to EXSCAN. Only REDUCE has a root; the others pass 0. */
 void bspi_reduce(collective_kind kind, int root, const void *src, void *dst, size_t count,
                  const reducer *how);
+void bspi_reduce_scalar(collective_kind kind, void *value, bspx_type type, bspx_op op);
 
 #endif

@@ -12,11 +12,6 @@ void bspi_fold(collective_kind kind, oxford_operator *op, const void *src, void 
   bspi_reduce(kind, 0, src, dst, 1, &(reducer){.oxford = op, .element_bytes = (size_t)nbytes});
 }
 
-void bspi_reduce_scalar(collective_kind kind, void *value, bspx_type type, bspx_op op) {
-  reducer how = bspi_reducer(type, op);
-  bspi_reduce(kind, 0, value, value, 1, &how);
-}
-
 REPLACEABLE void bsp_bcast(int root, void *src, void *dst, int nbytes) {
   enter_section_call("bsp_bcast", CALLER);
   bspi_broadcast(root, src, dst, (size_t)nbytes);
@@ -56,7 +51,7 @@ SCALAR_HELPERS(HELPER_AND_PREFIX)
 REPLACEABLE int bsp_constantI(int value) {
   enter_section_call("bsp_constantI", CALLER);
   int extremes[] = {value, ~value};
-  reducer how = bspi_reducer(BSPX_INT, BSPX_MAX);
+  reducer how = reducer_for(BSPX_INT, BSPX_MAX);
   bspi_reduce(ALLREDUCE, 0, extremes, extremes, 2, &how);
   return extremes[0] == ~extremes[1];
 }

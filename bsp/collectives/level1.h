@@ -10,7 +10,6 @@
 #define REPLACEABLE __attribute__((weak, visibility("default")))
 
 void bspi_fold(collective_kind kind, oxford_operator *op, const void *src, void *dst, int nbytes);
-void bspi_reduce_scalar(collective_kind kind, void *value, bspx_type type, bspx_op op);
 
 /* The scalar helpers, as X(name in C, name in Fortran, type, BSPX type, operator). */
 #define HELPERS_OF(X, letter, lower, type, code)                                                   \

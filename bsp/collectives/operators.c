@@ -64,26 +64,17 @@ ORDER(char, char)
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-enum { OPERATOR_COUNT = BSPX_BIT_XOR - BSPX_SUM + 1 };
-
-static const struct {
-  const char *name;
-  size_t size;
-  bspx_operator *kernels[OPERATOR_COUNT];
-  const void *identities;
-} TYPES[] = {INTEGER_TYPE(BSPX_CHAR, char, char, 8, CHAR_MIN, CHAR_MAX),
-             INTEGER_TYPE(BSPX_INT8, int8_t, i8, 8, INT8_MIN, INT8_MAX),
-             INTEGER_TYPE(BSPX_UINT8, uint8_t, u8, 8, 0, UINT8_MAX),
-             INTEGER_TYPE(BSPX_INT16, int16_t, i16, 16, INT16_MIN, INT16_MAX),
-             INTEGER_TYPE(BSPX_UINT16, uint16_t, u16, 16, 0, UINT16_MAX),
-             INTEGER_TYPE(BSPX_INT32, int32_t, i32, 32, INT32_MIN, INT32_MAX),
-             INTEGER_TYPE(BSPX_UINT32, uint32_t, u32, 32, 0, UINT32_MAX),
-             INTEGER_TYPE(BSPX_INT64, int64_t, i64, 64, INT64_MIN, INT64_MAX),
-             INTEGER_TYPE(BSPX_UINT64, uint64_t, u64, 64, 0, UINT64_MAX),
-             REAL_TYPE(BSPX_FLOAT, float),
-             REAL_TYPE(BSPX_DOUBLE, double)};
-
-const char *bspi_type_name(int type) { return TYPES[type].name; }
+const element_type bspi_types[] = {INTEGER_TYPE(BSPX_CHAR, char, char, 8, CHAR_MIN, CHAR_MAX),
+                                   INTEGER_TYPE(BSPX_INT8, int8_t, i8, 8, INT8_MIN, INT8_MAX),
+                                   INTEGER_TYPE(BSPX_UINT8, uint8_t, u8, 8, 0, UINT8_MAX),
+                                   INTEGER_TYPE(BSPX_INT16, int16_t, i16, 16, INT16_MIN, INT16_MAX),
+                                   INTEGER_TYPE(BSPX_UINT16, uint16_t, u16, 16, 0, UINT16_MAX),
+                                   INTEGER_TYPE(BSPX_INT32, int32_t, i32, 32, INT32_MIN, INT32_MAX),
+                                   INTEGER_TYPE(BSPX_UINT32, uint32_t, u32, 32, 0, UINT32_MAX),
+                                   INTEGER_TYPE(BSPX_INT64, int64_t, i64, 64, INT64_MIN, INT64_MAX),
+                                   INTEGER_TYPE(BSPX_UINT64, uint64_t, u64, 64, 0, UINT64_MAX),
+                                   REAL_TYPE(BSPX_FLOAT, float),
+                                   REAL_TYPE(BSPX_DOUBLE, double)};
 
 const char *bspi_operator_name(int op) {
   static const char *const NAMES[OPERATOR_COUNT] = {"BSPX_SUM",     "BSPX_PRODUCT", "BSPX_MIN",
@@ -92,26 +83,24 @@ const char *bspi_operator_name(int op) {
   return NAMES[op - BSPX_SUM];
 }
 
-reducer bspi_reducer(bspx_type type, bspx_op op) {
-  if ((unsigned)type - BSPX_CHAR > BSPX_DOUBLE - BSPX_CHAR)
+void bspi_fail_reducer(bspx_type type, bspx_op op) {
+  if (!is_type(type))
     bspi_fail("the type %d is unknown. Pass BSPX_CHAR, BSPX_INT8 to BSPX_UINT64, BSPX_FLOAT or "
               "BSPX_DOUBLE, and then the operator.",
               (int)type);
-  if ((unsigned)op - BSPX_SUM >= OPERATOR_COUNT)
+  if (!is_operator(op))
     bspi_fail("the operator %d is unknown. Pass BSPX_SUM, BSPX_PRODUCT, BSPX_MIN, BSPX_MAX, "
               "BSPX_AND, BSPX_OR, BSPX_BIT_AND, BSPX_BIT_OR or BSPX_BIT_XOR.",
               (int)op);
-  bspx_operator *kernel = TYPES[type].kernels[op - BSPX_SUM];
-  if (!kernel)
-    bspi_fail("%s does not apply to %s. Pass an integer type.", bspi_operator_name((int)op),
-              TYPES[type].name);
-  return (reducer){kernel, NULL, TYPES[type].size, (uint8_t)type, (uint8_t)op};
+  bspi_fail("%s does not apply to %s. Pass an integer type.", bspi_operator_name((int)op),
+            bspi_types[type].name);
 }
 
 void bspi_write_identity(const reducer *how, char *target, size_t count) {
   size_t size = how->element_bytes;
   if (!count) return;
-  memcpy(target, (const char *)TYPES[how->type].identities + (size_t)(how->op - BSPX_SUM) * size,
+  memcpy(target,
+         (const char *)bspi_types[how->type].identities + (size_t)(how->op - BSPX_SUM) * size,
          size);
   for (size_t done = 1; done < count; done *= 2)
     memcpy(target + done * size, target, (done < count - done ? done : count - done) * size);

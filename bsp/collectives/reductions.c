@@ -50,7 +50,7 @@ static void take_lone_operand(const reducer *how, char *result, const char *oper
 }
 
 /* Combines the round's pieces from left to right. `result` may be one of them. */
-ALWAYS_INLINE void fold_pieces_inline(const stretch *part, char *result, size_t count) {
+static void fold_pieces(const stretch *part, char *result, size_t count) {
   collective *op = part->op;
   const reducer *how = part->how;
   if (!op->piece_count) return;
@@ -64,10 +64,6 @@ ALWAYS_INLINE void fold_pieces_inline(const stretch *part, char *result, size_t 
     left = sum;
   }
   take_lone_operand(how, result, left, count);
-}
-
-static void fold_pieces(const stretch *part, char *result, size_t count) {
-  fold_pieces_inline(part, result, count);
 }
 
 /* ---- Trees, which with a fan of p are one phase ---- */
@@ -183,7 +179,7 @@ static bool needs_tree(const stretch *whole) {
 }
 
 static bool suits_one_phase(const stretch *whole) {
-  if (bspi_ctx.nprocs <= 2 || whole->nbytes <= TINY_BYTES) return true;
+  if (bspi_ctx.nprocs <= 2) return true;
   if (whole->op->agreed.kind != REDUCE && needs_relays(&whole->op->hosts)) return false;
   return whole->nbytes <= ONE_PHASE_BYTES / (size_t)(bspi_ctx.nprocs - 1);
 }
@@ -222,8 +218,8 @@ void bspi_reduce(collective_kind kind, int root, const void *src, void *dst, siz
   stretch whole = {op, how, gets_result ? dst : NULL, 0, nbytes, count};
   if (!nbytes)
     bspi_collect(op);
-  else if (kind == ALLREDUCE && nbytes <= TINY_BYTES && bspi_ctx.nprocs <= MAX_FAN)
-    bspi_collect_sources(op), fold_pieces_inline(&whole, dst, count);
+  else if (nbytes <= TINY_BYTES && bspi_ctx.nprocs <= MAX_FAN)
+    reduce_in_one_phase(&whole);
   else if (needs_tree(&whole))
     reduce_by_tree(&whole, fan_for(nbytes));
   else
@@ -234,10 +230,41 @@ void bspi_reduce(collective_kind kind, int root, const void *src, void *dst, siz
 
 /* ---- The calls ---- */
 
-static void reduce_typed(collective_kind kind, int root, const void *src, void *dst, size_t count,
-                         bspx_type type, bspx_op op) {
-  reducer how = bspi_reducer(type, op);
-  bspi_reduce(kind, root, src, dst, count, &how);
+/* The fast path: one number, of a size that the compiler knows. */
+ALWAYS_INLINE void allreduce_word(const void *src, void *dst, reducer how, size_t nbytes) {
+  collective *op =
+      begin_collective((terms){1, nbytes, 0, ALLREDUCE, how.type, how.op}, src, nbytes);
+  check_destination(op, dst, nbytes, dst);
+  memcpy(&op->word, src, nbytes);
+  bspi_end_superstep(bspi_exchange_words);
+  const arrival *table = op->words;
+  if (LIKELY(table)) {
+    const void *left = bspi_ctx.pid == 0 ? (char *)&op->word : table++->data;
+    for (int pid = 1; pid < bspi_ctx.nprocs; pid++, left = dst)
+      how.combine(dst, left, pid == bspi_ctx.pid ? (char *)&op->word : table++->data, 1);
+  } else {
+    reducer copy = how;
+    fold_pieces(&(stretch){.op = op, .how = &copy}, dst, 1);
+  }
+  end_collective();
+}
+
+ALWAYS_INLINE void reduce_typed(collective_kind kind, int root, const void *src, void *dst,
+                                size_t count, bspx_type type, bspx_op op) {
+  reducer how = reducer_for(type, op);
+  bool is_quick = kind == ALLREDUCE && count == 1 && bspi_ctx.nprocs > 1 &&
+                  bspi_ctx.nprocs <= MAX_FAN && !bspi_ctx.partner_count && !bspi_ctx.observed;
+  if (is_quick && how.element_bytes == 8)
+    allreduce_word(src, dst, how, 8);
+  else if (is_quick && how.element_bytes == 4)
+    allreduce_word(src, dst, how, 4);
+  else
+    bspi_reduce(kind, root, src, dst, count,
+                &(reducer){how.combine, NULL, how.element_bytes, how.type, how.op});
+}
+
+void bspi_reduce_scalar(collective_kind kind, void *value, bspx_type type, bspx_op op) {
+  reduce_typed(kind, 0, value, value, 1, type, op);
 }
 
 static void reduce_with(collective_kind kind, int root, const void *src, void *dst, size_t count,

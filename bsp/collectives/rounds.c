@@ -258,40 +258,38 @@ void bspi_collect(collective *op) {
   if (op->has_loans) borrow_pieces(op);
 }
 
-/* The fast path of a small allreduce, for a process with nothing else to send. Its tables are as
- * ever, so the others need not take it too. */
-static const delivery *exchange_sources(lane *route, vote mine) {
-  static const delivery no_tables;
-  collective *op = bspi_ctx.collective;
-  size_t nbytes = op->source_bytes;
-  for (int pid = 0; pid < bspi_ctx.nprocs; pid++)
-    if (pid != bspi_ctx.pid)
-      append(route, &(offer){.portion = nbytes, .pid = pid, .way = IN_TABLE}, op->source, nbytes);
-  mine.digest += op->digest;
-  const delivery *delivered = bspi_exchange(route, mine);
-  if (UNLIKELY(delivered->flags)) {
-    bspi_offer(op, bspi_ctx.pid, op->source, nbytes, 0);
-    delivered = take_pieces_off(op, delivered);
-    op->offer_count = 0;
-    return delivered;
-  }
-  for (const arrival *table = delivered->arrivals; table < delivered->arrivals + delivered->count;
-       table++)
-    op->pieces[table->source] = (piece){table->data, nbytes, 0, table->source};
-  op->pieces[bspi_ctx.pid] = (piece){op->source, nbytes, 0, bspi_ctx.pid};
-  op->piece_count = (size_t)bspi_ctx.nprocs;
-  return &no_tables;
+static OUT_OF_LINE void append_word_slowly(const collective *op, lane *route, int pid) {
+  offer made = {.portion = op->source_bytes, .pid = pid, .way = IN_TABLE};
+  append_slowly(route, &made, &op->word, sizeof op->word);
 }
 
-void bspi_collect_sources(collective *op) {
-  if (LIKELY(op->source_bytes <= sizeof(citation) && !bspi_ctx.partner_count &&
-             !bspi_ctx.observed)) {
-    bspi_end_superstep(exchange_sources);
-    return;
+static OUT_OF_LINE const delivery *take_words_off(collective *op, const delivery *delivered) {
+  op->source = (const char *)&op->word;
+  bspi_offer(op, bspi_ctx.pid, op->source, op->source_bytes, 0);
+  delivered = take_pieces_off(op, delivered);
+  op->offer_count = 0;
+  op->words = NULL;
+  return delivered;
+}
+
+/* The tables are as bspi_offer would have them, so the others need not take this path too. */
+const delivery *bspi_exchange_words(lane *route, vote mine) {
+  static const delivery no_tables;
+  collective *op = bspi_ctx.collective;
+  for (int pid = 0, own = bspi_ctx.pid, nprocs = bspi_ctx.nprocs; pid < nprocs; pid++) {
+    if (pid == own) continue;
+    char *table = bspi_post_quickly(route, pid, sizeof op->word + sizeof(footer));
+    if (LIKELY(table))
+      write_piece(table, 0, (offer){.portion = op->source_bytes, .way = IN_TABLE}, &op->word,
+                  sizeof op->word);
+    else
+      append_word_slowly(op, route, pid);
   }
-  for (int pid = 0; pid < bspi_ctx.nprocs; pid++)
-    bspi_offer(op, pid, op->source, op->source_bytes, 0);
-  bspi_collect(op);
+  mine.digest += op->digest;
+  const delivery *delivered = bspi_exchange(route, mine);
+  if (UNLIKELY(delivered->flags)) return take_words_off(op, delivered);
+  op->words = delivered->arrivals;
+  return &no_tables;
 }
 
 void bspi_start_delivery(collective *op) { run_round(op, op->has_large && divide_offers(op)); }

@@ -7,6 +7,8 @@
 
 #include "bsp/collectives/state.h"
 
+/* No process sends to more others than this where a tree can do instead. */
+enum { MAX_FAN = 32 };
 /* Up to this size a part is sent straight to every process, even to several on one host. */
 enum { TINY_BYTES = 128 };
 
@@ -16,9 +18,11 @@ void bspi_offer(collective *op, int pid, const void *bytes, size_t nbytes, size_
 
 /* One round, after which every offer is a whole piece that can be read. */
 void bspi_collect(collective *op);
-/* The same as the only round, in which each of at most MAX_FAN processes offers its source to all.
- */
-void bspi_collect_sources(collective *op);
+
+/* The fast path of an allreduce, for a process with nothing else to send. As the superstep's
+ * exchange, it offers op->word to all. If nobody sent more, op->words then lists the others'
+ * tables, each of which starts with its word. If that is NULL, the words are pieces. */
+const delivery *bspi_exchange_words(lane *route, vote mine);
 
 /* Large offers move in portions, which stay in the cache and are read while the next are written.
  * bspi_start_delivery is the first round. bspi_finish_delivery writes its pieces, and runs the

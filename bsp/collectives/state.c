@@ -33,7 +33,6 @@ collective *bspi_open_collective(void) {
   op->tables.arrivals = bspi_allocate(nprocs, sizeof(arrival));
   op->bounds = bspi_allocate(nprocs + 1, sizeof *op->bounds);
   op->hosts = bspi_find_layout(bspi_ctx.members);
-  op->pieces = bspi_extend(NULL, &op->piece_capacity, smaller(nprocs, MAX_FAN), sizeof(piece));
   size_t here = (size_t)count_on(&op->hosts, op->hosts.host_of[bspi_ctx.pid]);
   op->envelope_share = ENVELOPE_BYTES / larger(here - 1, 1);
   op->round_bytes =

@@ -10,8 +10,6 @@
 #include "bsp/sync.h"
 #include "support/fail.h"
 
-/* No process sends to more others than this where a tree can do instead. */
-enum { MAX_FAN = 32 };
 /* For round_bytes, where exchanges are quick and where they are not. */
 enum { QUICK_ROUND_BYTES = 128 << 10, SLOW_ROUND_BYTES = 2 << 20 };
 
@@ -42,6 +40,8 @@ typedef struct collective {
   size_t offer_count, offer_capacity;
   piece *pieces; /* by ascending source; valid until the next round */
   size_t piece_count, piece_capacity;
+  uint64_t word; /* for bspi_exchange_words */
+  const arrival *words;
   delivery tables; /* the superstep's, without the pieces */
   size_t *bounds;  /* room for where each process's part starts, and the last one ends */
   layout hosts;

@@ -15,7 +15,7 @@ static const char *describe(char *text, size_t room, terms own, terms other) {
     return "pass the same operator";
   }
   if (own.type != other.type) {
-    snprintf(text, room, " with %s", bspi_type_name(own.type));
+    snprintf(text, room, " with %s", bspi_types[own.type].name);
     return "pass the same type";
   }
   if (own.element_bytes != other.element_bytes) {

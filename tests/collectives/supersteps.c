@@ -74,7 +74,25 @@ static void overlaps_partly(collective *call, size_t nbytes) {
   free(bytes);
 }
 
+/* A scalar has a fast path, which a process with other business does not take. */
+static void sums_beside_transfers(void) {
+  int s = bsp_pid(), p = bsp_nprocs(), cell = s, count;
+  bsp_push_reg(&cell, sizeof cell);
+  EXPECT(bsp_sumD(s) == p * (p - 1) / 2.0);
+  for (int busy = 0; busy < p; busy++) {
+    cell = 1;
+    if (s == busy) bsp_put((s + 1) % p, &(int){1000}, &cell, 0, sizeof cell);
+    if (s == busy) bsp_send(0, NULL, NULL, 0);
+    bspx_allreduce(&cell, &cell, 1, BSPX_INT, BSPX_SUM);
+    bsp_qsize(&count, NULL);
+    EXPECT(cell == p && count == (s == 0));
+  }
+  bsp_pop_reg(&cell);
+  bsp_sync();
+}
+
 void check_supersteps(size_t nbytes) {
+  sums_beside_transfers();
   static collective *const calls[] = {by_broadcast, by_allreduce, by_allgatherv};
   for (size_t i = 0; i < LENGTH(calls); i++) {
     ends_superstep_once(calls[i], nbytes);
