@@ -23,6 +23,18 @@ void bspi_close_lane(lane *route) {
   free(route->delivered.arrivals);
 }
 
+/* MPI may have had another core read the last table here, and then each store would first fetch its
+ * line back. Clearing a stretch takes its lines without that. A large record is left to
+ * copy_into_table, which does the same. */
+static span remote_table(pool *memory, pairing *pair, size_t kept, size_t needed) {
+  enum { SHORT_STRETCH = 1 << 10, STRETCH = 8 << 10 };
+  span table = hold_block(memory, &pair->sets[0], false, kept, needed);
+  bool clears = kept && needed - kept < STRETCH / 2;
+  table.capacity = smaller(table.capacity, needed + (clears ? STRETCH : SHORT_STRETCH));
+  if (clears) memset(table.base + kept, 0, table.capacity - kept);
+  return table;
+}
+
 span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
   team *members = route->members;
   pairing *pair = &route->pairings[destination];
@@ -32,7 +44,7 @@ span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
   else if (is_on_channel(members, destination))
     table = bspi_staged_table(route, pair, kept, needed);
   else
-    table = hold_block(&members->memory, &pair->sets[0], false, kept, needed);
+    table = remote_table(&members->memory, pair, kept, needed);
   pair->data = table.base;
   return table;
 }
