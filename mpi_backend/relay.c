@@ -17,7 +17,7 @@
 /* A receiver has room for so much before it knows a message's size. The rest goes in a batch. */
 enum { OPENING_BYTES = 16 << 10 };
 
-/* A table is worth relaying while its copies cost less than a message of its own. A member with
+/* A table is worth relaying while its copies cost less than a message of its own. A station with
  * few tables waits for latency and not for bandwidth, so it may relay larger ones. */
 enum { ALWAYS_RELAYED_BYTES = 384, RELAYED_BYTES_OF_FEW = 4 << 10 };
 
@@ -198,8 +198,8 @@ static void forward_all(relay *self, const char *parcels, size_t size) {
 
 static void dispatch_tables(relay *self, const lane *route) {
   const team *members = self->members;
-  size_t worthwhile =
-      larger(ALWAYS_RELAYED_BYTES, RELAYED_BYTES_OF_FEW / (size_t)route->posted_count);
+  size_t sharers = (size_t)route->posted_count * (size_t)self->map.seats;
+  size_t worthwhile = larger(ALWAYS_RELAYED_BYTES, RELAYED_BYTES_OF_FEW / sharers);
   size_t most = smaller(worthwhile / (size_t)self->map.stages, (size_t)bspi_settings.chunk);
   for (int i = 0; i < route->posted_count; i++) {
     int destination = route->posted[i];

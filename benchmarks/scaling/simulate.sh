@@ -29,7 +29,7 @@ program=$PWD/benchmarks/scaling/patterns
 simulate() {
   local p=$1 hosts=$((($1 + cores - 1) / cores)) rank overhead=$overhead resolution=1e-9
   # A million flows of milliseconds can be simulated only with a coarse clock.
-  [[ $3 != blocks ]] || resolution=1e-5 overhead=0
+  [[ $3 != blocks ]] || resolution=4e-5 overhead=0
   cat >"$scratch/cluster.xml" <<END
 <?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -39,7 +39,8 @@ simulate() {
 </platform>
 END
   for ((rank = 0; rank < p; rank++)); do echo "host$((rank / cores))"; done >"$scratch/hosts"
-  smpirun -np "$p" -platform "$scratch/cluster.xml" -hostfile "$scratch/hosts" --cfg=smpi/tmpdir:"$scratch" \
+  TMPDIR=$scratch smpirun -np "$p" -platform "$scratch/cluster.xml" -hostfile "$scratch/hosts" \
+    --cfg=smpi/shared-malloc-blocksize:$((16 << 20)) \
     --log=root.thresh:error --cfg=contexts/stack-size:256 --cfg=smpi/simulate-computation:no \
     --cfg=network/model:CM02 --cfg=network/crosstraffic:0 --cfg=smpi/wtime:0 --cfg=surf/precision:$resolution \
     --cfg=smpi/{os,ois,or}:"0:$overhead:0" --cfg=smpi/{allgather,allreduce}:rdb \
@@ -61,11 +62,12 @@ mpi() {
 
 # The other algorithms of SimGrid 3.32 are slower at these patterns, or the same by another name.
 table() {
-  local p algorithm
+  local p
   printf '%9s %-8s %12s %12s %8s\n' processes pattern baseline library speed-up
   for p; do
     {
-      for algorithm in bruck 2dmesh; do mpi "$p" "$algorithm" counts; done
+      mpi "$p" bruck counts
+      ((p > 256)) || mpi "$p" 2dmesh counts
       mpi "$p" ompi_basic_linear empty stencil words
       mpi "$p" pair blocks
     } >"$scratch/baseline"
