@@ -16,6 +16,7 @@ libbsp_la_SOURCES += \
   bsp/observe.h \
   bsp/orders.c bsp/orders.h \
   bsp/output.c bsp/output.h \
+  bsp/file_streams.c bsp/file_streams.h bsp/replay.c bsp/replay.h \
   bsp/prologue.c bsp/prologue.h \
   bsp/puts.c bsp/puts.h \
   bsp/queue.c bsp/queue.h \

@@ -1,5 +1,6 @@
 #include "bsp/output.h"
 
+#include "bsp/file_streams.h"
 #include "fortran/units.h"
 
 #include <unistd.h>
@@ -14,6 +15,7 @@ static char line_buffer[BUFSIZ];
 
 void bspi_flush_output(void) {
   if (flush_ostream && &std_cout && std_cout) flush_ostream(&std_cout);
+  bspi_flush_file_streams();
   fflush(NULL);
   bspi_flush_fortran_units();
 }

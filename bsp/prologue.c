@@ -2,6 +2,7 @@
 
 #include "bsp/globals/globals.h"
 #include "bsp/output.h"
+#include "bsp/replay.h"
 #include "mpi_backend/backend.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -47,8 +48,11 @@ static int set_aside(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC,
 
 static void on_bait_taken(int number) {
   (void)number;
-  if (!bspi_job_has_own_mpi()) streams.on_read();
-  bspi_end_prologue();
+  if (bspi_job_has_own_mpi()) {
+    bspi_end_prologue();
+  } else {
+    streams.on_read();
+  }
 }
 
 /* Reading from a full pipe signals its writer before the read returns. That catches stdio, C++
@@ -76,9 +80,7 @@ static void level_descriptors(void) {
   if (next >= 0) close(next);
 }
 
-static void divert_streams(void (*on_read)(void)) {
-  streams.on_read = on_read;
-  lay_bait();
+static void mute_output(void) {
   streams.real_output = set_aside(STDOUT_FILENO);
   streams.sink = checked(memfd_create("bsp-stdout", MFD_CLOEXEC));
   checked(dup2(streams.sink, STDOUT_FILENO));
@@ -92,7 +94,20 @@ void bspi_begin_prologue(char **arguments, void (*on_read)(void)) {
   bspi_buffer_by_line();
   bspi_globals_at_load(arguments);
   if (bspi_job_has_own_mpi() || bspi_program_starts_mpi()) return;
-  if (rank != 0) divert_streams(on_read);
+  if (bspi_program_lacks_init()) bspi_prepare_replay(rank == 0);
+  if (rank != 0) {
+    streams.on_read = on_read;
+    lay_bait();
+    mute_output();
+  }
+  level_descriptors();
+}
+
+void bspi_resume_prologue(int input) {
+  streams.bait[0] = input;
+  streams.bait[1] = -1;
+  checked(dup2(input, STDIN_FILENO));
+  mute_output();
   level_descriptors();
 }
 
@@ -123,7 +138,11 @@ void bspi_end_prologue(void) {
   if (bspi_job_has_own_mpi()) replay_output();
   close(streams.sink);
 
-  close(streams.bait[1]);
+  if (streams.bait[1] >= 0) {
+    close(streams.bait[1]);
+  } else {
+    __fpurge(stdin); /* what is left of the replay is process 0's to read */
+  }
   put_back(STDIN_FILENO, streams.bait[0], open("/dev/null", O_RDONLY));
   close(streams.bait[0]);
 }

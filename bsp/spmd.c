@@ -12,6 +12,7 @@
 #include "bsp/orders.h"
 #include "bsp/output.h"
 #include "bsp/prologue.h"
+#include "bsp/replay.h"
 #include "bsp/section.h"
 #include "support/fail.h"
 #include "support/settings.h"
@@ -101,12 +102,20 @@ static void start_ranks(void) {
   bspi_buffer_by_line();
 }
 
-static void start_leading(prologue_end end) {
-  if (program.led) return;
+/* Returns a descriptor with process 0's input if this rank can read on from there, or -1. */
+static int start_leading(prologue_end end) {
+  bspi_stop_recording(end == AT_BEGIN);
   if (bspi_settings.globals) bspi_globals_end_prologue(end);
+  if (program.led) {
+    bspi_end_prologue();
+    return -1;
+  }
   start_ranks();
-  bspi_globals_part_ways(end, bspi_settings.globals);
+  bool stopped = !bspi_job_has_own_mpi() && bspi_job_any(end == STOPPED_SHORT), replays = false;
+  int input = stopped ? bspi_share_recording(&replays) : -1;
+  bspi_globals_part_ways(end, stopped && !replays);
   program.led = true;
+  return input;
 }
 
 static _Noreturn void exit_rank(void) {
@@ -200,9 +209,11 @@ static void watch_for_exit(void) {
 static void stop_at_input(void) {
   if (getpid() != program.os_pid) return;
   program.stopped_by = "read standard input";
-  start_leading(STOPPED_SHORT);
+  int input = start_leading(STOPPED_SHORT);
   watch_for_exit();
-  bspi_follow_orders();
+  if (input < 0) bspi_follow_orders();
+  program.stopped_by = NULL;
+  bspi_resume_prologue(input);
 }
 
 /* glibc passes main's arguments. The priority puts this first in a static link too. */
@@ -324,6 +335,7 @@ static OUT_OF_LINE int processes_available(call_site site) {
 bsp_pid_t bsp_nprocs(void) { return in_section() ? bspi_ctx.nprocs : processes_available(CALLER); }
 
 static OUT_OF_LINE int pid_to_be(void) {
+  bspi_stop_recording(false); /* process 0 most likely reads alone, and may read much */
   bspi_globals_pid_asked();
   return bspi_job_rank();
 }

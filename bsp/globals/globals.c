@@ -6,11 +6,12 @@
 #include "bsp/globals/own.h"
 #include "bsp/globals/parcel.h"
 #include "mpi_backend/backend.h"
+#include "support/settings.h"
 
 static void *no_object;
 static program_state program = {.object = &no_object};
 static parcel_scope scope = PARCEL_FIRST;
-static bool parted, ranks_touched;
+static bool noted, parted, ranks_touched;
 
 bool bspi_program_starts_mpi(void) {
   size_t count = 0;
@@ -18,6 +19,14 @@ bool bspi_program_starts_mpi(void) {
   for (size_t m = 0; m < count; m++)
     if (modules[m].starts_mpi) return true;
   return false;
+}
+
+bool bspi_program_lacks_init(void) {
+  size_t count = 0;
+  const program_module *modules = bspi_modules(&count);
+  for (size_t m = 0; m < count; m++)
+    if (modules[m].may_init) return false;
+  return true;
 }
 
 void bspi_globals_at_load(char **arguments) {
@@ -37,16 +46,19 @@ void bspi_globals_pid_asked(void) {
 }
 
 void bspi_globals_end_prologue(prologue_end end) {
-  if (bspi_job_launched_as() > 0 && end != STOPPED_SHORT && !bspi_job_has_own_mpi())
-    bspi_note_own_state(&program, bspi_job_launched_as(), end == AT_BEGIN);
+  if (noted || end == STOPPED_SHORT || bspi_job_launched_as() <= 0 || bspi_job_has_own_mpi())
+    return;
+  noted = true;
+  bspi_note_own_state(&program, bspi_job_launched_as(), end == AT_BEGIN);
 }
 
-void bspi_globals_part_ways(prologue_end end, bool wanted) {
+void bspi_globals_part_ways(prologue_end end, bool some_stay_behind) {
+  bool wanted = bspi_settings.globals;
   parted = true;
   if (!program.at_load) bspi_globals_at_load(NULL);
   if (bspi_job_has_own_mpi()) {
     scope = PARCEL_CHANGES;
-  } else if (bspi_job_any(end == STOPPED_SHORT)) {
+  } else if (some_stay_behind) {
     scope = PARCEL_EVERYTHING;
   } else {
     ranks_touched = bspi_job_any(wanted && !bspi_untouched(&program));

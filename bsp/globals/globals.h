@@ -8,6 +8,8 @@
 
 /* Whether the program's own code calls MPI_Init. */
 bool bspi_program_starts_mpi(void);
+/* Whether it surely never calls bsp_init. */
+bool bspi_program_lacks_init(void);
 
 /* On every rank, before the program's constructors run. */
 void bspi_globals_at_load(char **arguments);
@@ -23,7 +25,7 @@ typedef enum { AT_INIT, AT_BEGIN, STOPPED_SHORT } prologue_end;
 
 /* On every rank there: the first before MPI starts; the second after it, and collectively. */
 void bspi_globals_end_prologue(prologue_end end);
-void bspi_globals_part_ways(prologue_end end, bool wanted);
+void bspi_globals_part_ways(prologue_end end, bool some_stay_behind);
 
 /* On rank 0 at each bsp_begin: what the others need, to be released with free; or NULL. */
 void *bspi_globals_pack(size_t *nbytes);

@@ -52,8 +52,9 @@ static address_range block_around(const pointer_graph *graph, const char *addres
 }
 
 graph_node *bspi_graph_block(pointer_graph *graph, const char *address) {
-  address_range block = block_around(graph, address);
-  size_t index = block.start ? *bspi_lookup(&graph->block_at, block.start, 0) : 0;
+  size_t index = graph->led_by.count && address ? *bspi_lookup(&graph->led_by, address, 0) : 0;
+  address_range block = index ? (address_range){0} : block_around(graph, address);
+  if (block.start) index = *bspi_lookup(&graph->block_at, block.start, 0);
   return index ? &graph->nodes[index - 1] : NULL;
 }
 
@@ -89,10 +90,10 @@ static bool follows_array_cookie(address_range block, typed_view view) {
 }
 
 /* A pointer to the start of a block makes it an array; one to the inside vouches for one value. */
-static void view_block(pointer_graph *graph, typed_view view) {
+static void view_block(pointer_graph *graph, typed_view view, bool whole) {
   graph_node *node = &graph->nodes[view.node];
   const type_layout *type = view.type;
-  bool whole = view.address == node->span.start || follows_array_cookie(node->span, view);
+  whole |= view.address == node->span.start || follows_array_cookie(node->span, view);
   if (type->node_links) {
     queue(graph, view);
     if (!whole || !view.node_value) return;
@@ -109,6 +110,13 @@ static void view_block(pointer_graph *graph, typed_view view) {
   } while (whole && !type->open_ended && type->size <= room(graph, view));
 }
 
+static size_t node_for(pointer_graph *graph, address_range block, size_t holder) {
+  size_t *index = bspi_lookup(&graph->block_at, block.start, 0);
+  if (!*index)
+    *index = 1 + add_node(graph, (graph_node){.span = block, .name = graph->nodes[holder].name});
+  return *index - 1;
+}
+
 /* `view` has the pointer's value and what it points to, but still the node that it came from. */
 static void follow(pointer_graph *graph, typed_view view) {
   const graph_node *variable =
@@ -118,11 +126,10 @@ static void follow(pointer_graph *graph, typed_view view) {
   if (variable) {
     view.node = (size_t)(variable - graph->nodes);
   } else {
-    size_t *index = bspi_lookup(&graph->block_at, block.start, 0);
-    if (!*index)
-      *index =
-          1 + add_node(graph, (graph_node){.span = block, .name = graph->nodes[view.node].name});
-    view.node = *index - 1;
+    size_t holder = view.node;
+    view.node = node_for(graph, block, holder);
+    graph->nodes[view.node].entered = true;
+    if (view.address == block.start) first_time(graph, view.address, holder + 1);
   }
   if (view.type && view.type->polymorphic)
     view.type = room(graph, view) >= WORD ? dynamic_type(graph, &view.address) : NULL;
@@ -133,8 +140,46 @@ static void follow(pointer_graph *graph, typed_view view) {
   if (variable) {
     queue(graph, view); /* a pool of bytes may hold structs */
   } else {
-    view_block(graph, view);
+    view_block(graph, view, false);
   }
+}
+
+/* For `malloc(n) - 1`, the block that the pointer lies one element before. */
+static address_range block_after(const pointer_graph *graph, typed_view view) {
+  if (!view.address || !view.type || view.type->polymorphic) return (address_range){0};
+  char *first = as_address((uintptr_t)view.address + view.type->size);
+  address_range block = block_around(graph, first);
+  return block.start == first ? block : (address_range){0};
+}
+
+/* Such a pointer may also be the end of the block before. It is not if nothing leads into that
+ * block; it is if its holder also has that block's start, or something else leads to the next.
+ * Otherwise the two blocks travel as one, which serves both readings. */
+static void follow_from_before(pointer_graph *graph, typed_view view) {
+  address_range block = block_after(graph, view), before = block_around(graph, view.address);
+  size_t earlier = before.start ? *bspi_lookup(&graph->block_at, before.start, 0) : 0;
+  if (earlier && graph->nodes[earlier - 1].entered) {
+    size_t later = *bspi_lookup(&graph->block_at, block.start, 0);
+    if (*bspi_lookup(&graph->seen, before.start, view.node + 1) ||
+        (later && graph->nodes[later - 1].entered))
+      return;
+    view.node = earlier - 1;
+    graph->nodes[view.node].span.size = (size_t)(span_end(block) - before.start);
+  } else {
+    view.node = node_for(graph, block, view.node);
+  }
+  *bspi_lookup(&graph->led_by, view.address, 0) = view.node + 1;
+  view.address = block.start;
+  if (first_time(graph, view.address, hash_word((uintptr_t)view.type, 0)))
+    view_block(graph, view, true);
+}
+
+/* A functor of more than two words always lies in a block. */
+static void follow_functor(pointer_graph *graph, typed_view view) {
+  const char *manager = pointer_at(view.address + (size_t)2 * WORD);
+  view.type = bspi_graph_object(graph, manager) ? bspi_functor_of(manager) : NULL;
+  view.address = pointer_at(view.address);
+  if (view.type && view.type->size > (size_t)2 * WORD) follow(graph, view);
 }
 
 static void visit(pointer_graph *graph, typed_view view) {
@@ -144,18 +189,27 @@ static void visit(pointer_graph *graph, typed_view view) {
   typed_view part = view;
   if (type->kind == TYPE_POINTER) {
     part.address = pointer_at(view.address);
+    if (!part.address) return;
+    part.type = bspi_pointee(type);
+    bool before_a_block = block_after(graph, part).start;
     /* The end of a large block may be the end of its mapping. */
-    if (!bspi_heap_readable(graph->heap, part.address) &&
+    if (!before_a_block && !bspi_heap_readable(graph->heap, part.address) &&
         !bspi_heap_readable(graph->heap, as_address((uintptr_t)part.address - 1)))
       return;
     add_slot(graph, view.node, view.address);
-    part.type = bspi_pointee(type);
-    follow(graph, part);
+    if (before_a_block) {
+      graph->doubtful = bspi_extend(graph->doubtful, &graph->doubtful_capacity,
+                                    graph->ndoubtful + 1, sizeof part);
+      graph->doubtful[graph->ndoubtful++] = part;
+    } else {
+      follow(graph, part);
+    }
   } else if (type->kind == TYPE_ARRAY) {
     part.type = type->element;
     size_t count = (type->open_ended ? room(graph, view) : type->size) / part.type->size;
     for (; count--; part.address += part.type->size) visit(graph, part);
   } else if (type->kind == TYPE_RECORD) {
+    if (type->callable) follow_functor(graph, view);
     for (size_t i = 0; i < type->nmembers; i++) {
       part.address = view.address + type->members[i].offset;
       part.type = type->members[i].type;
@@ -254,7 +308,13 @@ pointer_graph bspi_graph_survey(char **arguments, void **object) {
   declare_arguments(&graph, arguments);
   add_statics(&graph, object);
   if (*object) add_object(&graph, object);
-  while (graph.npending) visit(&graph, graph.pending[--graph.npending]);
+  while (graph.npending || graph.ndoubtful) {
+    if (graph.npending) {
+      visit(&graph, graph.pending[--graph.npending]);
+    } else {
+      follow_from_before(&graph, graph.doubtful[--graph.ndoubtful]);
+    }
+  }
 
   qsort(graph.slots, graph.nslots, sizeof(pointer_slot), by_node);
   for (size_t i = 0; i < graph.nslots; i++) {
@@ -270,6 +330,8 @@ void bspi_graph_free(pointer_graph *graph) {
   free(graph->nodes);
   free(graph->slots);
   free(graph->pending);
+  free(graph->doubtful);
+  bspi_lookup_clear(&graph->led_by);
   free(graph->objects);
   bspi_lookup_clear(&graph->block_at);
   bspi_lookup_clear(&graph->seen);

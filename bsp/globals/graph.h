@@ -12,9 +12,10 @@ typedef struct {
   const char *name; /* of the variable through which it was first reached */
   const global_variable *variable;
   size_t first_slot, nslots;
-  bool typed;  /* types account for all of it */
-  bool opaque; /* some type in it hides what it holds */
-  bool sound;  /* every pointer in it is a slot, so it can be carried */
+  bool entered; /* some pointer leads inside it */
+  bool typed;   /* types account for all of it */
+  bool opaque;  /* some type in it hides what it holds */
+  bool sound;   /* every pointer in it is a slot, so it can be carried */
 } graph_node;
 
 /* A pointer that leads to readable memory. Others, such as NULL, travel as plain bytes. */
@@ -30,7 +31,10 @@ typedef struct {
   size_t nslots, slot_capacity;
   struct typed_view *pending;
   size_t npending, pending_capacity;
+  struct typed_view *doubtful; /* pointers to just before a block, which wait for all others */
+  size_t ndoubtful, doubtful_capacity;
   lookup_table block_at, seen;
+  lookup_table led_by; /* for such a pointer, its node plus 1 */
   heap_census *heap;
   loaded_file *objects;
   size_t nobjects;

@@ -202,6 +202,11 @@ address_range bspi_heap_block(heap_census *heap, const char *address) {
   return block ? *block : (address_range){0};
 }
 
+const address_range *bspi_heap_small_blocks(const heap_census *heap, size_t *count) {
+  *count = heap->small.count;
+  return heap->small.spans;
+}
+
 /* A cache holds 7 blocks of a size, and hands them out before any other. */
 bool bspi_heap_is_cached(address_range block) {
   if (block.size > LARGEST_CACHED || __asan_locate_address) return false;

@@ -17,6 +17,9 @@ void bspi_heap_declare(heap_census *heap, address_range block);
 /* The block that `address` lies in or just behind; its start is NULL if none is known. */
 address_range bspi_heap_block(heap_census *heap, const char *address);
 
+/* Those that are no mapping of their own. */
+const address_range *bspi_heap_small_blocks(const heap_census *heap, size_t *count);
+
 /* free keeps blocks up to this size in caches, where they still look allocated. */
 enum { LARGEST_CACHED = 1040 };
 bool bspi_heap_is_cached(address_range block);

@@ -138,6 +138,8 @@ static int add_module(struct dl_phdr_info *file, size_t size, void *unused) {
                                        .path = executable ? "/proc/self/exe" : file->dlpi_name};
   program_module *module = &modules[nmodules++];
   find_foreign(module, file);
+  module->may_init = imports(file, "bsp_init") || imports(file, "mcbsp_perf_init") ||
+                     imports(file, "bspinit_") || span_holds(module->data, &nmodules);
   /* A static libbsp imports MPI_Init_thread too. */
   module->starts_mpi = imports(file, "MPI_Init") || imports(file, "mpi_init_") ||
                        (imports(file, "MPI_Init_thread") && !span_holds(module->data, &nmodules));

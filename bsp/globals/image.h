@@ -20,6 +20,7 @@ typedef struct {
   address_range *foreign; /* what libraries and the dynamic linker keep in `data`, sorted */
   size_t nforeign;
   bool starts_mpi; /* the program calls MPI_Init itself */
+  bool may_init;   /* it calls bsp_init, or holds a static libbsp, which hides that */
 } program_module;
 
 typedef struct static_snapshot static_snapshot;

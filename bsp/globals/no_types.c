@@ -17,3 +17,8 @@ const type_layout *bspi_class_named(const char *mangled) {
   (void)mangled;
   return NULL;
 }
+
+const type_layout *bspi_functor_of(const char *manager) {
+  (void)manager;
+  return NULL;
+}

@@ -20,7 +20,7 @@ static const described_type code_pointer = {
 /* A compiler leaves the description of this class to the library that defines its methods. */
 static const type_layout bsp_program = {TYPE_ARRAY, WORD, WORD, .polymorphic = true,
                                         .element = &code_pointer.type};
-static lookup_table converted, classes;
+static lookup_table converted, classes, functors;
 
 static const type_layout *convert(Dwarf_Die *die);
 
@@ -119,6 +119,47 @@ static const type_layout *template_argument(Dwarf_Die *record, int index) {
   return &unknown;
 }
 
+static bool find_function(Dwarf_Die *scope, Dwarf_Addr address, Dwarf_Die *result) {
+  Dwarf_Die die;
+  FOR_EACH_CHILD(die, scope) {
+    if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_haspc(&die, address) > 0) {
+      *result = die;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A manager is a member of a class whose last template argument is the functor. */
+static const type_layout *functor_managed_by(Dwarf_Die function) {
+  Dwarf_Die other, *scopes = NULL;
+  if (follow(&function, DW_AT_abstract_origin, &other)) function = other;
+  if (follow(&function, DW_AT_specification, &other)) function = other;
+  const type_layout *type = &unknown;
+  if (dwarf_getscopes_die(&function, &scopes) > 1)
+    type = template_argument(&scopes[1], starts_with(name_of(&scopes[1]), "_Function_handler<"));
+  free(scopes);
+  return type;
+}
+
+const type_layout *bspi_functor_of(const char *manager) {
+  uintptr_t known = *bspi_lookup(&functors, manager, 0);
+  size_t nmodules = 0;
+  const program_module *modules = bspi_modules(&nmodules);
+  for (size_t m = 0; m < nmodules && !known; m++) {
+    Dwarf *dwarf = bspi_dwarf_of(m);
+    Dwarf_Die top, die;
+    for (Dwarf_CU *cu = NULL;
+         !known && dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &top, NULL);)
+      if (find_function(&top, (uintptr_t)manager - modules[m].bias, &die))
+        known = (uintptr_t)functor_managed_by(die);
+  }
+  if (!known) known = (uintptr_t)&unknown;
+  *bspi_lookup(&functors, manager, 0) = known;
+  const type_layout *type = (const void *)as_address(known);
+  return type->size ? type : NULL;
+}
+
 static void add_member(type_layout *record, size_t offset, const type_layout *type) {
   if (record->nmembers) {
     const member_layout *last = &record->members[record->nmembers - 1];
@@ -149,6 +190,7 @@ static void apply_library_knowledge(type_layout *type, Dwarf_Die *die) {
   }
   if (starts_with(name, "__aligned_buffer<") || starts_with(name, "__aligned_membuf<"))
     add_member(type, 0, template_argument(die, 0));
+  type->callable = strcmp(name, "_Function_base") == 0;
   if (strchr(name, '<')) type->divisible = false;
   if (strcmp(name, "_IO_FILE") == 0) type->kind = TYPE_OPAQUE, type->plain = false;
 }

@@ -21,6 +21,7 @@ struct type_layout {
   bool divisible;   /* a struct whose members can be carried one by one */
   bool open_ended;  /* an array with no bound, or a struct that ends in one */
   bool polymorphic; /* begins with a pointer to a virtual table */
+  bool callable;    /* a std::function: two words for a functor or its address, then its manager */
   /* The standard lists, maps and sets point to a node's links; the value follows those. */
   bool node_links;
   const type_layout *node_value; /* of such a container */
@@ -50,5 +51,8 @@ const type_layout *bspi_pointee(const type_layout *pointer);
 
 /* The class with this mangled name, or NULL. */
 const type_layout *bspi_class_named(const char *mangled);
+
+/* The type of the functor that a std::function with this manager holds, or NULL. */
+const type_layout *bspi_functor_of(const char *manager);
 
 #endif

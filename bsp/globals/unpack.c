@@ -25,14 +25,20 @@ typedef struct {
 } place_base;
 
 typedef struct {
+  address_range span;
+  uintptr_t first_word; /* as it arrived */
+} brought_block;
+
+typedef struct {
   char *slot, *value;
 } pending_pointer;
 
 typedef struct {
   const program_state *program;
   heap_census *heap;    /* taken before the first block arrives */
-  address_range *stale; /* blocks of earlier parcels, freed once they are no longer twins */
+  brought_block *stale; /* blocks of earlier parcels, freed once they are no longer twins */
   size_t nstale;
+  size_t first_block; /* of this parcel, in `blocks` */
   place_base *bases;
   size_t nbases, base_capacity;
   pending_pointer *pointers; /* written last, over process 0's addresses among the bytes */
@@ -41,7 +47,7 @@ typedef struct {
 
 static named_trap *traps;
 static size_t ntraps;
-static address_range *blocks; /* that parcels brought */
+static brought_block *blocks; /* that parcels brought */
 static size_t nblocks, block_capacity;
 
 const char *bspi_globals_explain(const void *address) {
@@ -85,16 +91,19 @@ static place_base file_base(const char *name) {
 static uintptr_t seal_of(address_range block) { return hash_word(1, (uintptr_t)block.start); }
 
 /* The program may free a block, so it comes from malloc. A seal in its last word says later that
- * it is still ours. */
+ * it is still ours. free breaks the seal only of a block that is too large for its caches, so
+ * blocks are made that large while they are few. */
 static address_range new_block(size_t size, size_t alignment) {
-  size_t sealed = size > LARGEST_CACHED ? size + WORD : larger(size, 1);
+  enum { FEW = 1024 };
+  size_t sealed = larger(size, nblocks < FEW ? LARGEST_CACHED : 2 * WORD) + WORD;
   void *memory = NULL;
   if (posix_memalign(&memory, larger(alignment, WORD), sealed) != 0) bspi_out_of_memory(size);
   address_range block = {memory, malloc_usable_size(memory)};
   uintptr_t seal = seal_of(block);
-  if (size > LARGEST_CACHED) memcpy(span_end(block) - WORD, &seal, WORD);
-  blocks = bspi_extend(blocks, &block_capacity, nblocks + 1, sizeof block);
-  return blocks[nblocks++] = block;
+  memcpy(span_end(block) - WORD, &seal, WORD);
+  blocks = bspi_extend(blocks, &block_capacity, nblocks + 1, sizeof *blocks);
+  blocks[nblocks++] = (brought_block){.span = block};
+  return block;
 }
 
 static heap_census *heap_of(unpack_state *unpacker) {
@@ -104,15 +113,16 @@ static heap_census *heap_of(unpack_state *unpacker) {
 
 static void retire_earlier_blocks(unpack_state *unpacker) {
   for (size_t i = 0; i < nblocks; i++) {
-    if (blocks[i].size <= LARGEST_CACHED + 4 * WORD) continue;
-    address_range now = bspi_heap_block(heap_of(unpacker), blocks[i].start);
-    if (now.start == blocks[i].start && now.size == blocks[i].size &&
-        word_at(span_end(now) - WORD) == seal_of(now))
-      blocks[unpacker->nstale++] = now;
+    address_range was = blocks[i].span, now = bspi_heap_block(heap_of(unpacker), was.start);
+    /* A cache links its blocks through their first words. */
+    if (now.start == was.start && now.size == was.size &&
+        word_at(span_end(now) - WORD) == seal_of(now) &&
+        (now.size > LARGEST_CACHED || word_at(now.start) == blocks[i].first_word))
+      blocks[unpacker->nstale++] = blocks[i];
   }
   unpacker->stale = blocks;
   blocks = NULL;
-  nblocks = block_capacity = 0;
+  nblocks = block_capacity = unpacker->first_block = 0;
 }
 
 static void add_base(unpack_state *unpacker, place_base base) {
@@ -160,8 +170,9 @@ static void add_block(unpack_state *unpacker, parcel_record record, const char *
   memcpy(&origin, payload, sizeof origin);
   char *own = own_pointer(unpacker, origin.slot);
   place_base base = {0};
-  if (own) base.twin = bspi_heap_block(heap_of(unpacker), own);
-  if ((uintptr_t)own - (uintptr_t)base.twin.start != origin.offset) base.twin = (address_range){0};
+  char *start = as_address((uintptr_t)own - origin.offset);
+  if (own) base.twin = bspi_heap_block(heap_of(unpacker), start);
+  if (base.twin.start != start) base.twin = (address_range){0};
   if (base.twin.size >= record.size && bspi_claim_pinned_block(base.twin)) {
     base.span = base.twin;
   } else if (record.kind == RECORD_NEW) {
@@ -221,7 +232,7 @@ static size_t apply(unpack_state *unpacker, parcel_record record, const char *pa
 
 void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t nbytes) {
   bspi_note_touched_pages();
-  unpack_state unpacker = {.program = program};
+  unpack_state unpacker = {.program = program, .first_block = nblocks};
   unpacker.bases = bspi_extend(NULL, &unpacker.base_capacity, 1, sizeof(place_base));
   for (size_t done = 0; done < nbytes;) {
     parcel_record record;
@@ -230,7 +241,9 @@ void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t
     done += apply(&unpacker, record, (const char *)parcel + done);
   }
   write_pointers(&unpacker);
-  for (size_t i = 0; i < unpacker.nstale; i++) free(unpacker.stale[i].start);
+  for (size_t i = unpacker.first_block; i < nblocks; i++)
+    blocks[i].first_word = word_at(blocks[i].span.start);
+  for (size_t i = 0; i < unpacker.nstale; i++) free(unpacker.stale[i].span.start);
   free(unpacker.stale);
   if (unpacker.heap) bspi_heap_free(unpacker.heap);
   free(unpacker.pointers);

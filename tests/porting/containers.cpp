@@ -9,6 +9,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <random>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -47,6 +48,16 @@ std::deque<std::string> deque;
 std::unique_ptr<Shape> shape;
 std::shared_ptr<std::string> shared;
 std::function<int(int)> function;
+std::function<size_t()> largeFunction;
+std::mt19937 generator; // NOLINT(cert-msc32-c,cert-msc51-cpp)
+std::mt19937::result_type nextDraw;
+struct Tagged {
+  bool isText;
+  union {
+    double number;
+    const char *text;
+  };
+} tagged[2];
 Settings settings;
 std::string *array;
 std::ofstream stream;
@@ -75,6 +86,12 @@ void fill() {
   shared = std::make_shared<std::string>(longText);
   int offset = 5;
   function = [offset](int x) { return x + offset; };
+  largeFunction = [sizes = std::vector<size_t>{7, 8}] { return sizes[1]; };
+  generator.seed(std::random_device()());
+  nextDraw = std::mt19937(generator)();
+  tagged[0].number = 2.5;
+  tagged[1].isText = true;
+  tagged[1].text = longString.c_str();
   settings = {longText, {true, false, true}};
   Settings::shared = 6;
   array = new std::string[3]{"a", "b", longText};
@@ -93,6 +110,8 @@ void check() {
   EXPECT(forwardList.front() == longText && shape->corners() == 3 && *shared == longText);
   EXPECT(function(1) == 6 && settings.name == longText && settings.bits[2]);
   EXPECT(Settings::shared == 6 && array[0] == "a" && array[2] == longText);
+  EXPECT(largeFunction() == 8 && std::mt19937(generator)() == nextDraw);
+  EXPECT(tagged[0].number == 2.5 && tagged[1].isText && tagged[1].text == longString.c_str());
   EXPECT(singleton().size() == 2);
 }
 

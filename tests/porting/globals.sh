@@ -37,6 +37,24 @@ check '... without a warning' test ! -s "$err"
 run auto 2 "$program" "$scratch/log"
 check "a changed variable of a library's type is named" said "'stream'" 'keep their own'
 
+mkdir "$scratch/files"
+wrote_once() { succeeded && [[ $(cat "$scratch"/files/*) == "$1" ]]; }
+compile bspcxx -O2 -o "$program" "$here/streams.cpp"
+for start in "${STARTS[@]}"; do
+  run "$start" 2 "$program" "$scratch/files"
+  check "file streams that are never closed lose nothing: $start" \
+    wrote_once $'allocated\nallocated\nearly\nglobal\nglobal\nlocal\nlocal'
+  rm "$scratch"/files/*
+done
+
+compile bspcc -O2 -o "$program" "$here/many_sections.c"
+run auto 2 "$program"
+check 'memory is flat over many sections' printed flat
+
+compile bspcc -O2 -o "$program" "$here/from_one.c"
+ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 run auto 2 "$program" # No pointer leads into a block.
+check 'arrays that count from 1' printed $'ok\nok'
+
 compile bspcc -o "$program" "$here/not_carried.c"
 run auto 2 "$program" own
 check 'a rank keeps what it set up before bsp_init' printed $'3\n3'

@@ -43,7 +43,22 @@ check "leaving before bsp_init gives process 0's status" exited 3
 run auto 2 "$program" fail
 check 'a rank that leaves before bsp_init still takes part' printed $'sum 6\nsum 6'
 run auto 2 "$program" no-init <"$scratch/small"
-check 'reading above bsp_begin without bsp_init is explained' failed_saying 'standard input' bsp_init
+check 'input that cannot be read again above bsp_begin is explained' \
+  failed_saying 'standard input' bsp_init
+
+compile bspcc -O2 -o "$program" "$here/without_init.c"
+read_by_all() {
+  sed -i 's/\r//' "$out"
+  printed_in_any_order $'P? thanks\n'"$1, then 9"$'\n'"$1, then 0"
+}
+for device in terminal pipe; do
+  capture "$scratch/typist" $device 'P? ' $'2\n4\n5\n0\n9\n' bsprun -n 3 "$program"
+  check "a $device, above bsp_begin without bsp_init" read_by_all '2 numbers, sum 9'
+done
+run auto 2 "$program" < <(echo 2 && cat "$scratch/large" && echo 9)
+check '... and 4 MB' read_by_all '2000000 numbers, sum 2000000'
+run auto 2 "$program" <<<0
+check '... and leaving there' exited 3
 
 compile bspcxx -o "$program" "$here/input.cpp"
 run auto 2 "$program" <"$scratch/small"
