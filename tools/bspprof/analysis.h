@@ -61,6 +61,9 @@ void free_analysis(analysis *found);
 
 static inline double in_seconds(uint64_t nanoseconds) { return (double)nanoseconds * 1e-9; }
 static inline double lost(const row *line) { return line->total.measured - line->spent[COMPUTING]; }
+static inline const char *loses_to(const row *line) {
+  return lost(line) < 1e-9 ? "nothing" : CAUSE_NAMES[line->dominant];
+}
 static inline double predicted(const row *line) { return line->total.w + line->total.transfer; }
 
 #endif

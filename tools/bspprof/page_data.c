@@ -33,7 +33,7 @@ static json_t *row_data(const row *line, bool predicts) {
                    line->total.measured, "predicted",
                    predicts ? json_real(predicted(line)) : json_null(), "spent", spent[COMPUTING],
                    spent[IMBALANCE], spent[LATENCY], spent[VOLUME], "lost", lost(line), "mostly",
-                   CAUSE_NAMES[line->dominant]);
+                   loses_to(line));
 }
 
 static json_t *traffic_data(const profile *run) {

@@ -39,8 +39,7 @@ static void print_row(FILE *stream, const row *line, int width, bool predicts) {
   fprintf(stream, "%s%s%*s", site, length > width ? "\n" : "",
           length > width ? width : width - length, "");
   snprintf(count, sizeof count, "%.0f", line->count);
-  snprintf(mostly, sizeof mostly, "%s%s", CAUSE_NAMES[line->dominant],
-           line->is_estimate ? " ~" : "");
+  snprintf(mostly, sizeof mostly, "%s%s", loses_to(line), line->is_estimate ? " ~" : "");
   fprintf(stream, COLUMNS, count, as_time(line->total.w).text, as_bytes(line->total.h).text,
           as_time(line->spent[IMBALANCE]).text, as_time(line->total.measured).text,
           predicts ? as_time(predicted(line)).text : "-", as_time(lost(line)).text, mostly);
@@ -97,7 +96,7 @@ void print_csv(FILE *stream, const analysis *found) {
             line->name.depth, line->count, line->is_estimate, total->w, total->h, total->h_calls,
             line->spent[IMBALANCE], line->spent[LATENCY], line->spent[VOLUME], total->measured);
     if (found->machine) fprintf(stream, "%.9f", predicted(line));
-    fprintf(stream, ",%.9f,%s,", lost(line), CAUSE_NAMES[line->dominant]);
+    fprintf(stream, ",%.9f,%s,", lost(line), loses_to(line));
     if (line->slowest >= 0) fprintf(stream, "%d", line->slowest);
     putc('\n', stream);
   }

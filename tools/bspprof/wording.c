@@ -62,9 +62,8 @@ static char *judge(const row *line) {
   char *why = line->dominant == IMBALANCE ? explain_imbalance(line)
               : line->dominant == LATENCY ? explain_latency(line)
                                           : explain_volume(line);
-  char *verdict =
-      formatted("%s loses %s (%.0f%% of the run), mostly to %s. %s", site, as_time(lost(line)).text,
-                100 * line->lost_share, CAUSE_NAMES[line->dominant], why);
+  char *verdict = formatted("%s loses %s (%.0f%% of the run), mostly to %s. %s", site,
+                            as_time(lost(line)).text, 100 * line->lost_share, loses_to(line), why);
   free(site);
   free(why);
   return verdict;
