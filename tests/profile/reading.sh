@@ -22,6 +22,10 @@ capture bspprof --csv --params other.params sample.prof
 check '--params gives another machine' flood_is_predicted 6e-6
 BSP_PARAMS=other.params capture bspprof --csv sample.prof -l 0
 check 'saved parameters are found, and -l replaces one' flood_is_predicted 1e-6
+printf '%s\n' 'superstep-parameters 1' 'r = 1e9' 'l = 4e-8' 'g = 1e-9' \
+  'put.'{words,blocks}' = 0:4e-8 1:2e-7 100000:1e-4' end >steep.params
+capture bspprof --csv --params steep.params sample.prof
+check 'a costly first word is latency' row_has workloads.c:28 'f["mostly_to"] == "latency"'
 
 "$builddir/tests/profile/simulate" thinned.prof 8 200000 8192 >truth
 capture bspprof --csv thinned.prof

@@ -127,10 +127,12 @@ static void estimate(row *line, const evidence *known, const parameters *machine
     add_cost(&line->total, leaders_cost(&known->leader, others, machine), 1);
 }
 
+/* The first word of a superstep may cost as much as an empty one, and is latency too. */
 static double latency_fraction(const row *line, const parameters *machine) {
-  if (machine && line->total.transfer > 0)
-    return fmin(1,
-                line->count * bspi_predict_seconds(machine, BY_PUT, 0, 0) / line->total.transfer);
+  if (machine && line->total.transfer > 0) {
+    double least = fmax(machine->l, bspi_predict_seconds(machine, BY_PUT, WORD_BYTES, 1));
+    return fmin(1, line->count * least / line->total.transfer);
+  }
   double latency = line->count * BYTES_PER_LATENCY;
   return latency / (latency + line->total.h + BYTES_PER_CALL * line->total.h_calls);
 }
