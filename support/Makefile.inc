@@ -1,5 +1,6 @@
-# The tools compile these in too.
-parameter_sources = support/parameter_file.c support/parameters.c support/parameters.h
+parameter_reader = support/parameter_file.c support/parameters.c support/parameters.h
+# For the tools, which need -lm with these.
+parameter_sources = $(parameter_reader) support/prediction.c
 
 libbsp_la_SOURCES += \
   support/clock.h \
@@ -7,5 +8,5 @@ libbsp_la_SOURCES += \
   support/fail.h \
   support/hash.h \
   support/memory.c support/memory.h \
-  $(parameter_sources) \
+  $(parameter_reader) \
   support/settings.c support/settings.h

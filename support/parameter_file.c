@@ -27,8 +27,10 @@ typedef struct {
 #define MEMBER(member) offsetof(parameters, member), sizeof(((parameters *)0)->member)
 /* clang-format off */
 #define CURVES(name, kind)                                                                         \
-  {name ".words", CURVE, MEMBER(words[kind]), false, NULL},                                        \
-  {name ".blocks", CURVE, MEMBER(blocks[kind]), false, NULL}
+  {name ".words", CURVE, MEMBER(curves[kind][IN_WORDS]), false, NULL},                             \
+  {name ".short", CURVE, MEMBER(curves[kind][IN_SHORT_CALLS]), false, NULL},                       \
+  {name ".long", CURVE, MEMBER(curves[kind][IN_LONG_CALLS]), false, NULL},                         \
+  {name ".blocks", CURVE, MEMBER(curves[kind][IN_BLOCKS]), false, NULL}
 /* clang-format on */
 
 static const field FIELDS[] = {
@@ -188,7 +190,7 @@ static bool parse_statement(reader *from, char *text, parameters *read) {
   }
   return refuse(from,
                 "there is no parameter '%.40s'. The names are r, l, g, n_half, host, "
-                "processes, hosts, transport, doubt, CALL.words and CALL.blocks.",
+                "processes, hosts, transport, doubt, and curves such as put.words.",
                 name);
 }
 
@@ -278,7 +280,7 @@ static void write_text(FILE *file, const char *name, const char *text) {
 }
 
 static void write_curve(FILE *file, const char *name, const cost_curve *curve) {
-  if (!curve->count) return;
+  if (curve->count < 2) return;
   fprintf(file, "%s =", name);
   for (int i = 0; i < curve->count; i++)
     fprintf(file, " %.17g:%.4g", curve->points[i].h, curve->points[i].seconds);

@@ -1,4 +1,4 @@
-/* Where parameters are kept, and what they predict. parameter_file.c reads and writes them. */
+/* Where parameters are kept. parameter_file.c reads and writes them. */
 #include "support/parameters.h"
 
 #include <ctype.h>
@@ -53,39 +53,10 @@ parameters_status bspi_find_parameters(const machine_key *machine, parameters *r
   if (status != PARAMETERS_ABSENT) return status;
   char option[64] = "";
   if (strcmp(machine->transport, "auto") != 0)
-    snprintf(option, sizeof option, " --transport %s", machine->transport);
+    snprintf(option, sizeof option, " --transports %s", machine->transport);
   snprintf(problem->text, sizeof problem->text,
            "no parameters are saved in %s. Measure them with `bsprun -n %d bspprobe%s --save`%s, "
            "or name a file in BSP_PARAMS.",
            path, machine->processes, option, machine->hosts > 1 ? " on the same hosts" : "");
   return status;
-}
-
-/* Straight between the points, level before the first, and at the last one's rate beyond it. */
-static double seconds_on(const cost_curve *curve, double h) {
-  if (h <= curve->points[0].h) return curve->points[0].seconds;
-  for (int i = 1; i < curve->count; i++) {
-    if (h > curve->points[i].h) continue;
-    double share = (h - curve->points[i - 1].h) / (curve->points[i].h - curve->points[i - 1].h);
-    return (1 - share) * curve->points[i - 1].seconds + share * curve->points[i].seconds;
-  }
-  double fixed = curve->points[0].seconds, last = curve->points[curve->count - 1].seconds;
-  return last <= fixed ? last : fixed + (last - fixed) * (h / curve->points[curve->count - 1].h);
-}
-
-static bool is_measured(const parameters *machine, transfer_kind kind) {
-  return machine->words[kind].count && machine->blocks[kind].count;
-}
-
-/* A call costs what a call for one word does, and its other words what they cost in a block. */
-double bspi_predict_seconds(const parameters *machine, transfer_kind kind, double nbytes,
-                            double calls) {
-  double words = nbytes / WORD_BYTES;
-  if (words < calls) words = calls;
-  if (!is_measured(machine, kind)) kind = BY_PUT;
-  if (!is_measured(machine, kind))
-    return machine->l + calls * machine->g + (words - calls) * bulk_g(machine);
-  const cost_curve *blocks = &machine->blocks[kind];
-  double further = seconds_on(blocks, words) - seconds_on(blocks, calls);
-  return seconds_on(&machine->words[kind], calls) + (further > 0 ? further : 0);
 }

@@ -36,6 +36,10 @@ typedef struct {
   } points[MAX_CURVE_POINTS];
 } cost_curve;
 
+/* How a curve's h words are divided into calls. In blocks, there is one call for each partner. */
+typedef enum { IN_WORDS, IN_SHORT_CALLS, IN_LONG_CALLS, IN_BLOCKS, GRAINS } grain;
+enum { SHORT_CALL_WORDS = 32, LONG_CALL_WORDS = 4096 };
+
 typedef struct {
   machine_key machine; /* a file written by hand may leave any of this empty or 0 */
   char doubt[160];     /* why the figures may mislead, or empty */
@@ -43,8 +47,7 @@ typedef struct {
   double l;            /* seconds */
   double g;            /* seconds a word, when each word is a call */
   double n_half;       /* words in a call that reaches half the speed of very long ones */
-  cost_curve words[TRANSFER_KINDS];  /* with a call for each word */
-  cost_curve blocks[TRANSFER_KINDS]; /* with one call for each partner */
+  cost_curve curves[TRANSFER_KINDS][GRAINS];
 } parameters;
 
 typedef enum {
@@ -78,8 +81,9 @@ static inline double bulk_g(const parameters *machine) {
   return machine->g / (1 + machine->n_half);
 }
 
-/* The seconds that a superstep takes beyond its computing, h g + l, if its busiest process sends
- * or receives `nbytes` in `calls` calls. For a mix of kinds, pass the commonest, or BY_PUT. */
+/* prediction.c: the seconds that a superstep takes beyond its computing, h g + l, if its busiest
+ * process sends or receives `nbytes` in `calls` calls. For a mix of kinds, pass the commonest, or
+ * BY_PUT. */
 double bspi_predict_seconds(const parameters *machine, transfer_kind kind, double nbytes,
                             double calls);
 

@@ -14,7 +14,7 @@ tools_bspprof_libparts_la_SOURCES = \
   tools/bspprof/timeline.c \
   tools/bspprof/trace.c \
   tools/bspprof/wording.c tools/bspprof/wording.h \
-  support/memory.c support/parameter_file.c support/parameters.c
+  support/memory.c $(parameter_sources)
 tools_bspprof_libparts_la_CPPFLAGS = $(page_cppflags)
 tools_bspprof_bspprof_SOURCES = tools/bspprof/main.c
 tools_bspprof_bspprof_CPPFLAGS = $(page_cppflags)
