@@ -38,11 +38,13 @@ include examples/Makefile.inc
 include benchmarks/Makefile.inc
 include benchmarks/scaling/Makefile.inc
 include man/Makefile.inc
+include benchmarks/bspprobe/Makefile.inc
 include tests/Makefile.inc
 include tests/clusters/Makefile.inc
 include tests/collectives/Makefile.inc
 include tests/debugging/Makefile.inc
 include tests/model/Makefile.inc
 include tests/porting/Makefile.inc
+include tests/probe/Makefile.inc
 include tests/profile/Makefile.inc
 include tests/shipping/Makefile.inc
