@@ -48,3 +48,4 @@ include tests/porting/Makefile.inc
 include tests/probe/Makefile.inc
 include tests/profile/Makefile.inc
 include tests/shipping/Makefile.inc
+include tests/teaching/Makefile.inc
