@@ -36,6 +36,5 @@ AC_OUTPUT
 AC_MSG_NOTICE([
 
   $PACKAGE_STRING, to be installed in $prefix
-
-  MPI: $MPI_KIND ($MPICC, $MPIEXEC)$superstep_summary
+$superstep_summary
 ])

@@ -15,10 +15,10 @@ AC_DEFUN([SUPERSTEP_FORTRAN], [
   ])
   AS_CASE([$have_fortran,$with_fortran],
           [yes,*], [superstep_found="yes ($MPIFC)"],
+          [no,no], [superstep_found="no (turned off)"],
           [no,yes], [AC_MSG_ERROR([no Fortran compiler was found. Install gfortran, or give MPIFC=...])],
           [superstep_found="no (install gfortran for bspfort)"])
   AC_SUBST([have_fortran])
   AM_CONDITIONAL([HAVE_FORTRAN], [test "$have_fortran" = yes])
-  superstep_summary="$superstep_summary
-  Fortran: $superstep_found"
+  SUPERSTEP_NOTE([Fortran], [$superstep_found])
 ])

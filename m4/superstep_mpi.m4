@@ -9,6 +9,8 @@ AC_DEFUN([SUPERSTEP_MPI], [
     AC_MSG_ERROR([no MPI compiler was found. Install libmpich-dev, or give MPICC=...])
   : "${MPICXX:=$(echo "$MPICC" | sed 's,mpicc\(@<:@^/@:>@*\)$,mpicxx\1,')}"
   : "${MPIEXEC:=$(echo "$MPICC" | sed 's,mpicc\(@<:@^/@:>@*\)$,mpiexec\1,')}"
+  "$MPICC" --version >&AS_MESSAGE_LOG_FD 2>&1 ||
+    AC_MSG_ERROR([$MPICC does not find its compiler. Install gcc, or name one in MPICH_CC or OMPI_CC.])
   CC=$MPICC
   CXX=$MPICXX
   AS_CASE([$(echo '@%:@include <mpi.h>' | "$MPICC" -E -dM -x c - 2>/dev/null)],
@@ -16,4 +18,11 @@ AC_DEFUN([SUPERSTEP_MPI], [
           [*"define MPICH "*], [MPI_KIND=mpich],
           [MPI_KIND=other])
   AC_SUBST([MPI_KIND])
+  SUPERSTEP_NOTE([MPI], [$MPI_KIND ($MPICC)])
+  AS_IF([command -v "$MPIEXEC" >/dev/null], [superstep_found=$MPIEXEC],
+        [superstep_found="no (install mpich or openmpi-bin, or give MPIEXEC=..., for bsprun -n)"])
+  SUPERSTEP_NOTE([launcher], [$superstep_found])
+  AS_IF(["$MPICXX" --version >&AS_MESSAGE_LOG_FD 2>&1], [superstep_found="yes ($MPICXX)"],
+        [superstep_found="no (install g++ for bspcxx)"])
+  SUPERSTEP_NOTE([C++], [$superstep_found])
 ])

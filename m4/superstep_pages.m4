@@ -14,13 +14,14 @@ AC_DEFUN([SUPERSTEP_PAGES], [
   AS_IF([test -f "$CHARTJS"], [
     have_chartjs=yes superstep_found=$CHARTJS
     AC_DEFINE_UNQUOTED([CHARTJS], ["$CHARTJS"], [The file of Chart.js, if there is one.])
-  ], [test -n "$with_chartjs" && test "$with_chartjs" != no], [
+  ], [test "$with_chartjs" = no], [
+    have_chartjs=no superstep_found="no (turned off)"
+  ], [test -n "$with_chartjs"], [
     AC_MSG_ERROR([$CHARTJS was not found. Install libjs-chart.js.])
   ], [
     have_chartjs=no CHARTJS= superstep_found="no (install libjs-chart.js for HTML pages)"
   ])
   AC_SUBST([CHARTJS])
   AC_SUBST([have_chartjs])
-  superstep_summary="$superstep_summary
-  Chart.js: $superstep_found"
+  SUPERSTEP_NOTE([Chart.js], [$superstep_found])
 ])
