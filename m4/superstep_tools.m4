@@ -18,6 +18,11 @@ AC_DEFUN([SUPERSTEP_TOOLS], [
     AS_CASE([$superstep_word],
             [-I*|-D*], [MPI_CFLAGS="$MPI_CFLAGS $superstep_word"],
             [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $superstep_word"])
+    # Some wrappers leave their library to LD_LIBRARY_PATH, where another MPI's may come first.
+    AS_CASE([$superstep_word],
+            [-L/usr/lib*|-L/lib*], [],
+            [-L*], [PROGRAM_LINK_FLAGS="$PROGRAM_LINK_FLAGS -Wl,-rpath,${superstep_word@%:@-L}"
+                    LDFLAGS="$LDFLAGS -Wl,-rpath,${superstep_word@%:@-L}"])
   done
 
   AC_PROG_SED
