@@ -16,8 +16,8 @@ benchmarks/scaling/patterns: $(libbsp_la_SOURCES) $(scaling)/patterns.c $(scalin
 	  $$(printf '$(srcdir)/%s\n' $(libbsp_la_SOURCES) | grep '\.c$$') $(libbsp_la_LIBADD) $(LIBS) \
 	  $$($(NM) $(@D)/simulator.o | $(SED) -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
-# For example: make scaling SCALING_PROCESSES='16 64'
-SCALING_PROCESSES = 16 32 64 128 256
+# For example: make scaling SCALING_PROCESSES='256 1024'
+SCALING_PROCESSES = 16 32 64 128
 
 .PHONY: scaling
 scaling: benchmarks/scaling/patterns

@@ -60,6 +60,16 @@ mpi() {
   done
 }
 
+# Every MPI_Alltoallv of SimGrid sends and receives p - 1 messages, empty ones too. The best costs
+# just their overhead, but takes too long to simulate beyond 256 processes, so that bound stands in.
+small_alltoallv() {
+  if (($1 <= 256)); then
+    mpi "$1" ompi_basic_linear "${@:2}"
+  else
+    printf '%s\n' "${@:2}" | awk -v p="$1" -v o="$overhead" '{ print $1, 2 * (p - 1) * o * 1e6 }'
+  fi
+}
+
 # The other algorithms of SimGrid 3.32 are slower at these patterns, or the same by another name.
 table() {
   local p
@@ -68,7 +78,7 @@ table() {
     {
       mpi "$p" bruck counts
       ((p > 256)) || mpi "$p" 2dmesh counts
-      mpi "$p" ompi_basic_linear empty stencil words
+      small_alltoallv "$p" empty stencil words
       mpi "$p" pair blocks
     } >"$scratch/baseline"
     bsp "$p" auto empty stencil words blocks | awk -v p="$p" '

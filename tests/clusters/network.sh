@@ -27,7 +27,8 @@ nothing_is_left() {
   done
   false
 }
-ended() { failed_saying 'hosts: 4 ' && nothing_is_left; }
+# Open MPI passes on the status of SIGKILL, which `failed` would take for the time limit's.
+ended() { ! succeeded && ((SECONDS < TIME_LIMIT)) && said 'hosts: 4 ' && nothing_is_left; }
 
 for ((run = 0; run < ${NETWORK_RUNS:-${#transports[@]}}; run++)); do
   transport=${transports[run % ${#transports[@]}]}
@@ -35,6 +36,7 @@ for ((run = 0; run < ${NETWORK_RUNS:-${#transports[@]}}; run++)); do
   check "the data is right, and the job ends: $transport" right
 done
 for transport in auto alltoall; do
+  SECONDS=0
   on_hosts "$transport" killed
   check "a killed remote process ends the job: $transport" ended
 done
