@@ -65,7 +65,7 @@ static bool is_folded(const pattern *kind) { return kind->bytes == BLOCK; }
 void *smpi_shared_malloc(size_t size, const char *file, int line);
 
 static void *new_buffer(const pattern *kind, size_t bytes) {
-  return is_folded(kind) ? smpi_shared_malloc(bytes, __FILE__, __LINE__) : malloc(bytes);
+  return is_folded(kind) ? smpi_shared_malloc(bytes, __FILE__, __LINE__) : calloc(1, bytes);
 }
 
 static uint64_t word_of(int process, size_t index) { return (uint64_t)(process + 1) << 32 | index; }
