@@ -43,6 +43,7 @@ static void add_slot(pointer_graph *graph, size_t node, char *address) {
 }
 
 const loaded_file *bspi_graph_object(const pointer_graph *graph, const void *address) {
+  if (!address) return NULL;
   return bsearch(address, graph->objects, graph->nobjects, sizeof(loaded_file), span_search);
 }
 

@@ -41,6 +41,10 @@ mkdir "$scratch/files"
 wrote_once() { succeeded && [[ $(cat "$scratch"/files/*) == "$1" ]]; }
 compile bspcxx -O2 -o "$program" "$here/streams.cpp"
 for start in "${STARTS[@]}"; do
+  if [[ ${SANITIZER_FLAGS[*]} == *address* ]]; then
+    skip "file streams that are never closed: $start" "AddressSanitizer's heap cannot be searched"
+    continue
+  fi
   run "$start" 2 "$program" "$scratch/files"
   check "file streams that are never closed lose nothing: $start" \
     wrote_once $'allocated\nallocated\nearly\nglobal\nglobal\nlocal\nlocal'
