@@ -41,10 +41,13 @@ static _Noreturn void refuse_line(const graph_file *file, const char *cause) {
 static bool read_line(graph_file *file) {
   size_t length = 0;
   int byte;
+  bool quoted = false;
   file->number++;
   while ((byte = getc(file->stream)) != EOF && byte != '\n' && byte != '\r') {
     if (!byte) refuse_line(file, "this is not plain text. Unpack it, or save it as UTF-8.");
     if (length == MAX_LINE - 1) refuse_line(file, "the line is too long.");
+    quoted ^= byte == '"';
+    if (quoted && byte == ',') byte = '?'; /* "1,200" is not two columns */
     if (byte != '"') file->line[length++] = (char)tolower(byte);
     if (file->number == 1 && length == 3 && !memcmp(file->line, "\xef\xbb\xbf", 3)) length = 0;
   }
@@ -54,12 +57,18 @@ static bool read_line(graph_file *file) {
   return length || !feof(file->stream);
 }
 
-static bool is_comment(const char *line) { return strchr("#%", line[strspn(line, " \t,;")]); }
+/* Or empty. A spreadsheet's #N/A or #REF! is a lost vertex, and no comment. */
+static bool is_comment(const char *line) {
+  line += strspn(line, " \t,;");
+  const size_t length = strcspn(line, " \t,;");
+  if (*line == '#' && (!strncmp(line, "#n/a", 4) || strchr("!?", line[length - 1]))) return false;
+  return strchr("#%", *line);
+}
 
 /* Reads the first `count` columns. One kind of separator must follow each, or else "1,000 2" would
  * pass for an edge from 1 to 0. */
 static bool read_numbers(const char *text, size_t *numbers, int count) {
-  char separator = 0;
+  int separator = 0;
   for (int i = 0; i < count; i++) {
     text += strspn(text, " \t");
     if (!isdigit((unsigned char)*text)) return false;
@@ -67,7 +76,7 @@ static bool read_numbers(const char *text, size_t *numbers, int count) {
     numbers[i] = strtoul(text, &end, 10);
     text = end + strspn(end, " \t");
     if (strchr("#%", *text)) return i == count - 1;
-    const char found = *text == ',' || *text == ';' ? *text++ : text > end ? ' ' : 0;
+    const int found = *text == ',' || *text == ';' ? *text++ : text > end ? ' ' : 0;
     if (!found || (separator && found != separator)) return false;
     separator = found;
   }

@@ -19,30 +19,30 @@ typedef enum { TEXT, COUNT, RATE, NUMBER, CURVE } value_type;
 typedef struct {
   const char *name;
   value_type type;
-  size_t offset, size;
   bool required;
+  size_t offset, size;
   const char *remark;
 } field;
 
 #define MEMBER(member) offsetof(parameters, member), sizeof(((parameters *)0)->member)
 /* clang-format off */
 #define CURVES(name, kind)                                                                         \
-  {name ".words", CURVE, MEMBER(curves[kind][IN_WORDS]), false, NULL},                             \
-  {name ".short", CURVE, MEMBER(curves[kind][IN_SHORT_CALLS]), false, NULL},                       \
-  {name ".long", CURVE, MEMBER(curves[kind][IN_LONG_CALLS]), false, NULL},                         \
-  {name ".blocks", CURVE, MEMBER(curves[kind][IN_BLOCKS]), false, NULL}
+  {name ".words", CURVE, false, MEMBER(curves[kind][IN_WORDS]), NULL},                             \
+  {name ".short", CURVE, false, MEMBER(curves[kind][IN_SHORT_CALLS]), NULL},                       \
+  {name ".long", CURVE, false, MEMBER(curves[kind][IN_LONG_CALLS]), NULL},                         \
+  {name ".blocks", CURVE, false, MEMBER(curves[kind][IN_BLOCKS]), NULL}
 /* clang-format on */
 
 static const field FIELDS[] = {
-    {"host", TEXT, MEMBER(machine.host), false, NULL},
-    {"processes", COUNT, MEMBER(machine.processes), false, NULL},
-    {"hosts", COUNT, MEMBER(machine.hosts), false, NULL},
-    {"transport", TEXT, MEMBER(machine.transport), false, NULL},
-    {"doubt", TEXT, MEMBER(doubt), false, NULL},
-    {"r", RATE, MEMBER(r), true, "flop/s"},
-    {"l", NUMBER, MEMBER(l), true, "seconds"},
-    {"g", NUMBER, MEMBER(g), true, "seconds a word of 8 bytes, with a call for each word"},
-    {"n_half", NUMBER, MEMBER(n_half), false, "words"},
+    {"host", TEXT, false, MEMBER(machine.host), NULL},
+    {"processes", COUNT, false, MEMBER(machine.processes), NULL},
+    {"hosts", COUNT, false, MEMBER(machine.hosts), NULL},
+    {"transport", TEXT, false, MEMBER(machine.transport), NULL},
+    {"doubt", TEXT, false, MEMBER(doubt), NULL},
+    {"r", RATE, true, MEMBER(r), "flop/s"},
+    {"l", NUMBER, true, MEMBER(l), "seconds"},
+    {"g", NUMBER, true, MEMBER(g), "seconds a word of 8 bytes, with a call for each word"},
+    {"n_half", NUMBER, false, MEMBER(n_half), "words"},
     CURVES("put", BY_PUT),
     CURVES("hpput", BY_HPPUT),
     CURVES("get", BY_GET),

@@ -55,8 +55,8 @@ typedef struct {
 typedef struct {
   machine_key machine;
   bool crowded;
-  double cpu_share; /* of the rounds' time, on the process that had most */
   int rounds;
+  double cpu_share; /* of the rounds' time, on the process that had most */
   double seconds;
   size_t max_h;
   double flop_rates[MAX_ROUNDS];

@@ -72,11 +72,12 @@ for text in '1 2\n2 3\n7 8' '# SNAP\n1\t2\r\n\r\n 2 3 # note\r\n7 8\r\n' '1 2\r2
 done
 for case in '=has no edges' '1 2\n3\n=graph:2: expected an edge' '1 2\n2 -3\n=graph:2: expected' \
   '1 2\nx y\n=graph:2: expected' '1,000 2\n=graph:1: expected' '1 2.5\n=graph:1: expected' \
+  '1,"1,200"\n=graph:1: expected' '1,2\n#REF!,3\n=graph:2: expected' \
   '1 99999999999999999999\n=above 500000000' '1\0 \x002\0=not plain text' \
   "${banner}3 3 2\n1 2 1\n=has 1 entries, but announces 2" "${banner}3 3 1\n0 2 1\n=graph:3: .* outside" \
   "${banner}3 4 1\n=square" "$banner=rows, columns and entries" "${banner/coordinate/array}=coordinate"; do
   with_graph "${case%=*}"
-  check "bfs refuses ${case%=*}" failed_saying "${case#*=}"
+  check "bfs refuses $(tr -d '#' <<<"${case%=*}")" failed_saying "${case#*=}"
 done
 run auto 2 ./bfs absent
 check 'bfs names a file that it cannot open' failed_saying 'absent: No such file'

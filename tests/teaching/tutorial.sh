@@ -17,8 +17,7 @@ export HOME=$scratch
 unset XDG_CONFIG_HOME
 
 # The library may have been built with sanitizers.
-bspcc() { command bspcc "${flags[@]}" "$@"; }
-follow() { capture bash -e -c "flags=(${SANITIZER_FLAGS[*]}); $(declare -f bspcc); $1"; }
+follow() { capture bash -e -c "bspcc() { command bspcc ${SANITIZER_FLAGS[*]} \"\$@\"; }; $1"; }
 
 # Source lines stay, as in "early.c:11".
 without_numbers() { sed -E 's/0x[0-9a-f]+/N/g; s/(^|[^:0-9])[0-9]+(\.[0-9]+)?/\1N/g' | tr -s ' \n' ' '; }
