@@ -2,6 +2,8 @@
  * Calls are proposed with little care: the machine turns down the wrong ones. */
 #include "generate.h"
 
+#include "collectives.h"
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(...)                                                                                \
   ((const uint32_t[]){__VA_ARGS__})[below(LENGTH(((const uint32_t[]){__VA_ARGS__})))]
@@ -40,7 +42,7 @@ static struct {
   uint32_t window;  /* addresses and offsets lie below this */
   uint32_t calls;   /* a bit for each call_kind that may come */
   uint32_t hot_pid; /* most transfers go there, unless it is EVERYONE */
-  bool changes, delays;
+  bool changes, delays, collectives;
 } spell;
 
 /* C leaves open the order of a call's arguments and of initialisers, so each draw has a statement
@@ -55,7 +57,7 @@ static uint32_t least(uint32_t left, uint32_t right) { return left < right ? lef
 
 static bool propose(call next) { return attempt(model, next, &made); }
 
-static uint8_t any_pid(void) { return (uint8_t)below(wanted.nprocs); }
+static uint8_t any_pid(void) { return (uint8_t)below(model->nprocs); }
 
 static uint32_t any_size(void) {
   uint32_t size = spell.kind.size;
@@ -253,6 +255,7 @@ static void begin_spell(void) {
   if (!wanted.direct_gets) spell.calls &= ~(1U << DIRECT_GET);
   spell.hot_pid = one_in(3) ? any_pid() : EVERYONE;
   spell.changes = spell.kind.actions > 1 && one_in(3);
+  spell.collectives = spell.kind.actions && one_in(3);
   spell.delays = spell.kind.actions > 1 && one_in(4);
   for (int tries = 0; tries < 4 && model->registrations.count > 8; tries++) pop_area();
   if (one_in(2)) change_something();
@@ -262,17 +265,44 @@ static void begin_spell(void) {
 /* Reading all memory costs more than most supersteps, so mostly a check ends a little past the last
  * byte that should have changed. */
 static void check_processes(bool wholly) {
-  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++) {
+  for (uint8_t pid = 0; pid < (uint8_t)model->nprocs; pid++) {
     uint32_t size = least(model->processes[pid].write_end + 512, MEMORY_BYTES);
     propose((call){.kind = CHECK_MEMORY, .pid = pid, .size = wholly ? MEMORY_BYTES : size});
     propose((call){.kind = QSIZE, .pid = pid});
   }
 }
 
+static bool try_collective(void) {
+  call next = {.kind = COLLECTIVE, .pid = EVERYONE, .other = any_pid()};
+  next.variant = one_in(4) ? ALLREDUCE : below(VARIANT_COUNT);
+  next.size = least(any_size(), MEMORY_BYTES / model->nprocs);
+  next.local = any_offset(MEMORY_BYTES - next.size * model->nprocs);
+  next.area = one_in(4) ? next.local : any_offset(MEMORY_BYTES - next.size * model->nprocs);
+  return propose(next);
+}
+
+/* A group starts with no areas, and a spell may have a pid that the next machine lacks. */
+static bool try_split_or_join(void) {
+  call next = {.kind = model->outer && !one_in(4) ? JOIN : SPLIT, .pid = EVERYONE};
+  next.members = below(UINT32_MAX);
+  if (one_in(2)) next.members |= below(UINT32_MAX);
+  if (!propose(next)) return false;
+  spell.supersteps_left = 0;
+  return true;
+}
+
+/* Returns whether the same processes go on. */
+static bool end_superstep(void) {
+  if (one_in(model->outer ? 24 : 96) && try_split_or_join()) return false;
+  if (!spell.collectives || one_in(3) || !try_collective())
+    propose((call){.kind = SYNC, .pid = EVERYONE});
+  return true;
+}
+
 /* The sources of hp calls are free as soon as the sync returns. A late copy reads the end last. */
 static void sync_and_reuse_sources(void) {
   program reuses = {0};
-  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++) {
+  for (uint8_t pid = 0; pid < (uint8_t)model->nprocs; pid++) {
     const use_list *uses = &model->processes[pid].uses.unordered;
     for (const use *past = uses->items; past && past < uses->items + uses->count; past++)
       if (!past->writes && past->bytes.size >= 4096)
@@ -282,7 +312,7 @@ static void sync_and_reuse_sources(void) {
                               .size = 8,
                               .pattern = below(UINT32_MAX)});
   }
-  propose((call){.kind = SYNC, .pid = EVERYONE});
+  if (!end_superstep()) reuses.count = 0;
   for (size_t i = 0; i < reuses.count; i++) propose(reuses.items[i]);
   free(reuses.items);
 }
@@ -291,13 +321,13 @@ static void add_superstep(void) {
   if (!spell.supersteps_left) begin_spell();
   spell.supersteps_left--;
   maybe_delay();
-  for (unsigned left = below(spell.kind.actions * wanted.nprocs + 1); left; left--) {
-    if (spell.changes && one_in(wanted.nprocs + 1)) change_something();
+  for (unsigned left = below(spell.kind.actions * model->nprocs + 1); left; left--) {
+    if (spell.changes && one_in(model->nprocs + 1)) change_something();
     act(any_pid());
   }
   maybe_delay();
   /* Late, when the senders may be in the next sync. Some queues stay unread. */
-  for (uint8_t pid = 0; pid < (uint8_t)wanted.nprocs; pid++)
+  for (uint8_t pid = 0; pid < (uint8_t)model->nprocs; pid++)
     if (model->processes[pid].queue.count && !one_in(8))
       propose((call){.kind = CHECK_QUEUE, .pid = pid});
   sync_and_reuse_sources();

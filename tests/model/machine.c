@@ -1,4 +1,4 @@
-#include "machine.h"
+#include "steps.h"
 
 #undef NDEBUG
 #include <assert.h>
@@ -16,26 +16,26 @@ machine *new_machine(unsigned nprocs) {
 
 /* ---- Memory ---- */
 
-static bool is_in_memory(region bytes) {
+bool is_in_memory(region bytes) {
   return !bytes.size || (uint64_t)bytes.address + bytes.size <= MEMORY_BYTES;
 }
 
-static char *bytes_at(const process *owner, region bytes) {
+char *bytes_at(const process *owner, region bytes) {
   assert(is_in_memory(bytes));
   return owner->memory + (bytes.size ? bytes.address : 0);
 }
 
-static char *to_write(process *owner, region bytes) {
+char *to_write(process *owner, region bytes) {
   if (bytes.size && bytes.address + bytes.size > owner->write_end)
     owner->write_end = bytes.address + bytes.size;
   return bytes_at(owner, bytes);
 }
 
-static char *copy_of(const char *bytes, size_t nbytes) {
+char *copy_of(const char *bytes, size_t nbytes) {
   return memcpy(resized(NULL, nbytes), bytes, nbytes);
 }
 
-static bool may_use(const process *owner, use next) {
+bool may_use(const process *owner, use next) {
   return is_in_memory(next.bytes) && !races_with_log(&owner->uses, next);
 }
 
@@ -173,7 +173,7 @@ static bool send(machine *model, const call *made) {
   return true;
 }
 
-static const message *first_message(const process *caller) {
+const message *first_message(const process *caller) {
   assert(caller->taken <= caller->queue.count);
   return caller->taken < caller->queue.count ? &caller->queue.items[caller->taken] : NULL;
 }
@@ -245,7 +245,7 @@ static void write_transfers(machine *model, transfer_list *transfers) {
   transfers->count = 0;
 }
 
-static void forget_superstep(process *owner) {
+void forget_superstep(process *owner) {
   while (owner->queue.count) free(owner->queue.items[--owner->queue.count].bytes);
   owner->taken = owner->held.count = owner->uses.ordered.count = owner->uses.unordered.count = 0;
 }
@@ -268,7 +268,7 @@ static void update_registrations(machine *model) {
   model->registrations.count = kept;
 }
 
-static void end_superstep(machine *model) {
+void end_superstep(machine *model) {
   process *first = model->processes, *end = first + model->nprocs;
   for (process *each = first; each < end; each++) read_gets(each);
   for (process *each = first; each < end; each++) write_transfers(model, &each->gets);
@@ -282,12 +282,16 @@ static void end_superstep(machine *model) {
 /* ---- One step ---- */
 
 static bool step(machine *model, call *made) {
-  assert(made->kind < PUT ? made->pid == EVERYONE : made->pid < model->nprocs);
-  assert(made->other < model->nprocs);
+  assert((made->kind < PUT) == (made->pid == EVERYONE));
+  if ((made->pid != EVERYONE && made->pid >= model->nprocs) || made->other >= model->nprocs)
+    return false;
   process *caller = &model->processes[made->pid == EVERYONE ? 0 : made->pid];
   region own = {made->local, made->size};
   switch ((call_kind)made->kind) {
   case SYNC: end_superstep(model); break;
+  case COLLECTIVE: return run_collective(model, made);
+  case SPLIT: return split(model, made);
+  case JOIN: return join(model);
   case PUSH: return push(model, made);
   case POP: return pop(model, made);
   case SET_TAGSIZE:
@@ -329,14 +333,8 @@ bool attempt(machine *model, call next, program *done) {
 }
 
 void free_machine(machine *model) {
-  end_superstep(model);
-  for (process *each = model->processes; each < model->processes + model->nprocs; each++) {
-    forget_superstep(each);
-    void *owned[] = {
-        each->memory,      each->puts.items, each->gets.items,         each->sent.items,
-        each->queue.items, each->held.items, each->uses.ordered.items, each->uses.unordered.items};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
-  }
-  free(model->registrations.items);
+  while (model->outer) leave_group(model);
+  dissolve(model);
+  for (unsigned pid = 0; pid < model->nprocs; pid++) free(model->processes[pid].memory);
   free(model);
 }

@@ -38,7 +38,9 @@ typedef struct {
   bool popped; /* and so gone at the next sync */
 } registration;
 
-typedef struct {
+typedef struct machine {
+  struct machine *outer; /* that this is a group of, or NULL */
+  call split;            /* that made this group */
   unsigned nprocs;
   process processes[MAX_PROCESSES];
   LIST_OF(registration) registrations; /* oldest first */

@@ -22,6 +22,9 @@ enum { MAX_PROCESSES = 32, MEMORY_BYTES = 6 << 20, EVERYONE = UINT8_MAX };
 typedef enum {
   /* Made by EVERYONE */
   SYNC,
+  COLLECTIVE, /* these three end the superstep too; see collectives.h */
+  SPLIT,
+  JOIN,
   PUSH,
   POP,
   SET_TAGSIZE,
@@ -50,11 +53,15 @@ typedef struct {
   uint32_t local; /* the caller's source or destination */
   union {
     struct {
-      uint32_t area, offset;
+      uint32_t area;
+      union {
+        uint32_t offset, variant;
+      };
     };
     uint32_t tag;
     uint32_t pattern;
-    struct { /* see area_on */
+    uint32_t members; /* a bit for each pid */
+    struct {          /* see area_on */
       uint32_t null_on;
       uint16_t address_step, size_step;
     };

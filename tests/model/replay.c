@@ -1,9 +1,10 @@
 /* Usage: replay FILE. Makes the calls in FILE on the runtime, and aborts at the first whose result
  * is not the model's. */
+#include "collectives.h"
 #include "list.h"
 #include "show.h"
 
-#include <bsp.h>
+#include <bspx.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,10 +17,16 @@ typedef struct {
   size_t size;
 } held_message;
 
+typedef struct {
+  size_t of_queue, current, next;
+} tag_sizes;
+
 static struct {
   unsigned pid, supersteps;
   char *memory;
-  size_t queue_tag_size, tag_size, next_tag_size;
+  tag_sizes tags;
+  LIST_OF(tag_sizes) outer_tags;
+  unsigned skipped_groups; /* whose calls are going by, without this process */
   LIST_OF(held_message) held;
 } self;
 
@@ -40,7 +47,7 @@ static uint64_t hpmove(void) {
   ptrdiff_t size = bsp_hpmove(&first.tag, &first.payload);
   if (size == -1) return first.tag ? 0 : NO_MESSAGE;
   first.size = (size_t)size;
-  check_alignment(first.tag, self.queue_tag_size);
+  check_alignment(first.tag, self.tags.of_queue);
   check_alignment(first.payload, first.size);
   APPEND(self.held, first);
   return first.size;
@@ -50,7 +57,7 @@ static uint64_t digest_of_queue(void) {
   while (hpmove() != NO_MESSAGE) continue;
   uint64_t digest = 0;
   for (size_t i = 0; i < self.held.count; i++) {
-    digest = mix_bytes(digest, self.held.items[i].tag, self.queue_tag_size);
+    digest = mix_bytes(digest, self.held.items[i].tag, self.tags.of_queue);
     digest = mix_bytes(digest, self.held.items[i].payload, self.held.items[i].size);
   }
   return digest;
@@ -58,8 +65,8 @@ static uint64_t digest_of_queue(void) {
 
 static void begin_superstep(void) {
   self.held.count = 0;
-  self.queue_tag_size = self.tag_size;
-  self.tag_size = self.next_tag_size;
+  self.tags.of_queue = self.tags.current;
+  self.tags.current = self.tags.next;
   if (self.supersteps++ % 16 == 0) alarm(HANG_SECONDS);
 }
 
@@ -68,6 +75,63 @@ static void delay(uint32_t microseconds) {
     usleep(microseconds);
   else
     for (double end = bsp_time() + microseconds * 1e-6; bsp_time() < end;) continue;
+}
+
+static void run_collective(const call *made) {
+  char *src = at(made->local), *dst = at(made->area);
+  size_t size = made->size, sizes[MAX_PROCESSES] = {0}, own = part_size(made, self.pid, 0);
+  int root = made->other;
+  for (unsigned pid = 0; pid < (unsigned)bsp_nprocs(); pid++)
+    sizes[pid] = part_size(made, self.pid, pid);
+  bspx_buffer buffer = {dst, 0, size * (size_t)bsp_nprocs()};
+  size_t bits = size | made->local | made->area;
+  bspx_type type = bits % 4 ? BSPX_UINT8 : bits % 8 ? BSPX_UINT32 : BSPX_UINT64;
+  size_t count = size / (bits % 4 ? 1 : bits % 8 ? 4 : 8);
+  switch (made->variant) {
+  case BROADCAST: bspx_broadcast(root, src, dst, size); break;
+  case GATHER: bspx_gather(root, src, dst, size); break;
+  case ALLGATHER: bspx_allgather(src, dst, size); break;
+  case SCATTER: bspx_scatter(root, src, dst, size); break;
+  case ALLTOALL: bspx_alltoall(src, dst, size); break;
+  case GATHERV: bspx_gatherv(root, src, own, &buffer, NULL); break;
+  case ALLGATHERV: bspx_allgatherv(src, own, &buffer, NULL); break;
+  case SCATTERV: bspx_scatterv(root, src, sizes, &buffer); break;
+  case ALLTOALLV: bspx_alltoallv(src, sizes, &buffer, NULL); break;
+  case REDUCE: bspx_reduce(root, src, dst, count, type, BSPX_BIT_XOR); break;
+  case ALLREDUCE: bspx_allreduce(src, dst, count, type, BSPX_BIT_XOR); break;
+  case SCAN: bspx_scan(src, dst, count, type, BSPX_BIT_XOR); break;
+  default: bspx_exscan(src, dst, count, type, BSPX_BIT_XOR);
+  }
+  begin_superstep();
+}
+
+static void join(void) {
+  bspx_join();
+  self.pid = (unsigned)bsp_pid();
+  self.held.count = 0;
+  self.tags = self.outer_tags.items[--self.outer_tags.count];
+}
+
+static void split(const call *made) {
+  size_t unread, unread_tag_size = self.tags.of_queue;
+  bool takes_part = is_member(made, self.pid);
+  bsp_qsize(&unread, NULL);
+  bspx_split(takes_part, -bsp_pid());
+  begin_superstep();
+  if (unread) self.tags.of_queue = unread_tag_size;
+  APPEND(self.outer_tags, self.tags);
+  self.tags = (tag_sizes){0};
+  self.pid = (unsigned)bsp_pid();
+  if (takes_part) return;
+  join();
+  self.skipped_groups = 1;
+}
+
+static void skip(const call *made) {
+  self.supersteps += made->kind <= JOIN;
+  self.skipped_groups += made->kind == SPLIT;
+  self.skipped_groups -= made->kind == JOIN;
+  if (made->kind <= JOIN && !self.skipped_groups) alarm(2 * HANG_SECONDS);
 }
 
 static uint64_t perform(const call *made) {
@@ -79,10 +143,16 @@ static uint64_t perform(const call *made) {
     bsp_sync();
     begin_superstep();
     break;
+  case COLLECTIVE: run_collective(made); break;
+  case SPLIT: split(made); break;
+  case JOIN:
+    begin_superstep();
+    join();
+    break;
   case PUSH: bsp_push_reg(at(area_on(made, self.pid).address), area_on(made, self.pid).size); break;
   case POP: bsp_pop_reg(at(area_on(made, self.pid).address)); break;
   case SET_TAGSIZE:
-    self.next_tag_size = size;
+    self.tags.next = size;
     bsp_set_tagsize(&size);
     return size;
   case PUT: bsp_put(other, local, at(made->area), made->offset, size); break;
@@ -107,6 +177,10 @@ static uint64_t perform(const call *made) {
 static void replay(const call *calls, size_t count) {
   bool drops_gets = getenv("REPLAY_DROPS_GETS"); /* to test the model's own report */
   for (const call *next = calls; next < calls + count; next++) {
+    if (self.skipped_groups) {
+      skip(next);
+      continue;
+    }
     if (drops_gets && next->kind == GET) continue;
     if (next->pid != self.pid && next->pid != EVERYONE) continue;
     call seen = *next;
@@ -133,8 +207,8 @@ int main(int argc, char **argv) {
   self.memory = resized(NULL, MEMORY_BYTES);
   fill(self.memory, MEMORY_BYTES, self.pid);
   begin_superstep();
-  replay(calls, nbytes / sizeof(call));
   int nprocs = bsp_nprocs();
+  replay(calls, nbytes / sizeof(call));
   bsp_end();
   printf("%u supersteps agree on %d processes\n", self.supersteps - 1, nprocs);
   return 0;

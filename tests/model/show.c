@@ -1,5 +1,7 @@
 #include "show.h"
 
+#include "collectives.h"
+
 #include <inttypes.h>
 
 typedef struct {
@@ -24,12 +26,22 @@ static void show_change(FILE *stream, const call *shown, unsigned nprocs) {
   }
 }
 
+static const char *const VARIANT_NAMES[VARIANT_COUNT] = {
+    "broadcast", "gather",    "allgather", "scatter",   "alltoall", "gatherv", "allgatherv",
+    "scatterv",  "alltoallv", "reduce",    "allreduce", "scan",     "exscan"};
+
 static void show_text(FILE *stream, const call *shown, unsigned nprocs) {
   name local = name_of(shown->local), area = name_of(shown->area);
   uint32_t size = shown->size;
   int64_t result = (int64_t)shown->result;
   switch ((call_kind)shown->kind) {
   case SYNC: fputs("bsp_sync()", stream); break;
+  case COLLECTIVE:
+    fprintf(stream, "bspx_%s(%s, %s, %u) with root %d", VARIANT_NAMES[shown->variant], local.text,
+            area.text, size, shown->other);
+    break;
+  case SPLIT: fprintf(stream, "bspx_split into the pids of 0x%x, backwards", shown->members); break;
+  case JOIN: fputs("bspx_join()", stream); break;
   case PUSH:
   case POP: show_change(stream, shown, nprocs); break;
   case SET_TAGSIZE: fprintf(stream, "bsp_set_tagsize(%u) gives %" PRId64, size, result); break;
