@@ -11,4 +11,10 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   run "$configuration" 2 "$program" huge
   check "2.5 GiB each way: $configuration, $(head -n 1 "$out")" succeeded
 done
+
+program=$builddir/tests/collectives/results
+for configuration in bare alltoall sparse; do
+  run "$configuration" 2 "$program" huge
+  check "collectives of 2.25 GiB a part: $configuration" printed right
+done
 finish

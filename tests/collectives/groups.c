@@ -82,7 +82,7 @@ static void work_in_group(int outer_pid, int outer_nprocs, int *cells) {
 }
 
 static void keep_state_of_size(size_t nbytes) {
-  int s = bsp_pid(), p = bsp_nprocs(), cells[2], count;
+  int s = bsp_pid(), p = bsp_nprocs(), cells[2] = {0}, count;
   bsp_push_reg(cells, sizeof cells);
   bsp_set_tagsize(&(int){sizeof s});
   bsp_sync();
@@ -111,6 +111,7 @@ static void keep_state_of_size(size_t nbytes) {
 /* One group finishes, and joins, only when the other has joined. */
 static void do_not_wait(void) {
   const char *path = getenv("MARKER");
+  EXPECT(path);
   int s = bsp_pid();
   bspx_split(s % 2, 0);
   while (s % 2 && bsp_any(access(path, F_OK) != 0)) pause_ms(1);

@@ -1,6 +1,8 @@
 /* The collectives that move data, apart and in place. */
 #include "common.h"
 
+enum { MOST_PROCESSES = 64 };
+
 static int seed_of(int from, int to) { return from * 100 + to; }
 
 /* Some parts are empty, and few are equal. */
@@ -75,8 +77,9 @@ static void alltoall(size_t nbytes, bool in_place) {
 }
 
 static void gather_unevenly(int root, size_t nbytes, bool in_place) {
-  size_t own = uneven(nbytes, bsp_pid(), 0), sizes[bsp_nprocs()];
-  bspx_buffer src = {fill(allocate(own), own, seed_of(bsp_pid(), 0)), own, own}, apart = {0};
+  size_t own = uneven(nbytes, bsp_pid(), 0), sizes[MOST_PROCESSES] = {0};
+  bspx_buffer src = {allocate(own), own, own}, apart = {0};
+  fill(src.data, own, seed_of(bsp_pid(), 0));
   bspx_buffer *dst = in_place ? &src : &apart;
   if (root < 0)
     bspx_allgatherv(src.data, own, dst, sizes);
@@ -87,7 +90,7 @@ static void gather_unevenly(int root, size_t nbytes, bool in_place) {
 }
 
 static void scatter_unevenly(int root, size_t nbytes, bool in_place) {
-  size_t sizes[bsp_nprocs()];
+  size_t sizes[MOST_PROCESSES] = {0};
   bspx_buffer src = uneven_parts_for_all(nbytes, sizes), apart = {0};
   bspx_buffer *dst = in_place ? &src : &apart;
   bspx_scatterv(root, src.data, bsp_pid() == root ? sizes : NULL, dst);
@@ -97,7 +100,7 @@ static void scatter_unevenly(int root, size_t nbytes, bool in_place) {
 }
 
 static void alltoall_unevenly(size_t nbytes, bool in_place) {
-  size_t sizes[bsp_nprocs()];
+  size_t sizes[MOST_PROCESSES] = {0};
   bspx_buffer src = uneven_parts_for_all(nbytes, sizes), apart = {0};
   bspx_buffer *dst = in_place ? &src : &apart;
   bspx_alltoallv(src.data, sizes, dst, sizes);

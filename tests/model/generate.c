@@ -4,6 +4,8 @@
 
 #include "collectives.h"
 
+#include <assert.h>
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(...)                                                                                \
   ((const uint32_t[]){__VA_ARGS__})[below(LENGTH(((const uint32_t[]){__VA_ARGS__})))]
@@ -48,6 +50,7 @@ static struct {
 /* C leaves open the order of a call's arguments and of initialisers, so each draw has a statement
  * to itself. */
 static uint32_t below(uint64_t bound) {
+  assert(bound);
   return (uint32_t)(mix(mix(mix(1, wanted.seed), ++draws), 0) % bound);
 }
 

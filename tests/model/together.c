@@ -11,7 +11,7 @@ static void receive_parts(machine *model, const call *made, unsigned to, char *c
   if (reduces && (made->variant != REDUCE || to == made->other))
     memset(to_write(receiver, target), 0, target.size);
   for (unsigned from = 0; from < model->nprocs; from++) {
-    if (!reaches(made, from, to)) continue;
+    if (!sources[from] || !reaches(made, from, to)) continue;
     const char *part = sources[from];
     for (unsigned before = 0; deals(made) && before < to; before++)
       part += part_size(made, from, before);
@@ -31,7 +31,7 @@ bool run_collective(machine *model, const call *made) {
   if (!is_in_memory((region){made->area, all_parts})) return false;
   for (unsigned pid = 0; pid < model->nprocs; pid++)
     if (!may_use(&model->processes[pid], reading)) return false;
-  char *sources[MAX_PROCESSES];
+  char *sources[MAX_PROCESSES] = {0};
   unsigned nprocs = model->nprocs;
   for (unsigned pid = 0; pid < nprocs; pid++)
     sources[pid] = copy_of(bytes_at(&model->processes[pid], reading.bytes), reading.bytes.size);
