@@ -2,17 +2,18 @@
  *
  *   bsprun -n P collectives [NAME]... [BYTES]...
  *
- * Prints nanoseconds a call, each the median of several batches; the three take turns. BYTES is one
- * process's part. The root moves on with each call, since an MPI root would otherwise run ahead.
- * For parts of different sizes, MPI's receivers are first told the sizes, as they would have to be.
+ * Prints nanoseconds a call, each from the quickest of several batches; the three take turns. BYTES
+ * is one process's part. The root moves on with each call, since an MPI root would otherwise run
+ * ahead. For parts of different sizes, MPI's receivers are first told the sizes, as they would have
+ * to be.
  */
 #include <bspx.h>
 #include <mpi.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { BATCHES = 7, MAX_SIZES = 32, MAX_PROCESSES = 1024 };
-static const double BATCH_SECONDS = 0.002;
+enum { BATCHES = 9, MAX_SIZES = 32, MAX_PROCESSES = 1024 };
+static const double BATCH_SECONDS = 0.0005;
 
 static int p, s, root, nbytes;
 static size_t size, count;
@@ -140,30 +141,22 @@ static double time_batch(void (*call)(void), long calls) {
   return seconds;
 }
 
-static int by_value(const void *left, const void *right) {
-  return (*(const double *)left > *(const double *)right) -
-         (*(const double *)left < *(const double *)right);
-}
-
 static void compare(const contest *entry) {
   void (*ways[WAYS])(void) = {entry->ways[OURS], entry->ways[MPI], entry->ways[PUTS], bsp_sync};
   long calls[WAYS];
-  double times[WAYS][BATCHES], median[WAYS];
+  double best[WAYS];
   for (int way = 0; way < WAYS; way++) {
     time_batch(ways[way], 2L * p);
     for (calls[way] = p; time_batch(ways[way], calls[way]) < BATCH_SECONDS;) calls[way] *= 2;
   }
   for (int batch = 0; batch < BATCHES; batch++)
-    for (int way = 0; way < WAYS; way++)
-      times[way][batch] = 1e9 * time_batch(ways[way], calls[way]) / (double)calls[way];
-  for (int way = 0; way < WAYS; way++) {
-    qsort(times[way], BATCHES, sizeof(double), by_value);
-    median[way] = times[way][BATCHES / 2];
-  }
+    for (int way = 0; way < WAYS; way++) {
+      double time = 1e9 * time_batch(ways[way], calls[way]) / (double)calls[way];
+      if (batch == 0 || time < best[way]) best[way] = time;
+    }
   if (s == 0)
-    printf("%-10s %9zu %10.0f %10.0f %10.0f %6.0f %8.2f %9.2f\n", entry->name, size, median[OURS],
-           median[MPI], median[PUTS], median[EMPTY], median[OURS] / median[MPI],
-           median[OURS] / median[PUTS]);
+    printf("%-10s %9zu %10.0f %10.0f %10.0f %6.0f %8.2f %9.2f\n", entry->name, size, best[OURS],
+           best[MPI], best[PUTS], best[EMPTY], best[OURS] / best[MPI], best[OURS] / best[PUTS]);
 }
 
 static char *new_area(size_t total) {

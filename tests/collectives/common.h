@@ -46,7 +46,8 @@ static inline bool is_filled(const void *bytes, size_t nbytes, int seed) {
   for (size_t i = 0; i < nbytes; i += 8) {
     uint64_t word = noise(i, seed);
     const char *at = (const char *)bytes + i;
-    if (nbytes - i >= 8 ? memcmp(at, &word, 8) != 0 : memcmp(at, &word, nbytes - i) != 0) return false;
+    if (nbytes - i >= 8 ? memcmp(at, &word, 8) != 0 : memcmp(at, &word, nbytes - i) != 0)
+      return false;
   }
   return true;
 }

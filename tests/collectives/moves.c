@@ -33,12 +33,13 @@ static char *parts_for_all(size_t nbytes) {
 }
 
 static bspx_buffer uneven_parts_for_all(size_t nbytes, size_t *sizes) {
-  bspx_buffer parts = {allocate(nbytes * (size_t)bsp_nprocs()), 0, nbytes * (size_t)bsp_nprocs()};
-  for (int to = 0; to < bsp_nprocs(); parts.nbytes += sizes[to++]) {
+  size_t capacity = nbytes * (size_t)bsp_nprocs(), used = 0;
+  char *parts = allocate(capacity);
+  for (int to = 0; to < bsp_nprocs(); used += sizes[to++]) {
     sizes[to] = uneven(nbytes, bsp_pid(), to);
-    fill((char *)parts.data + parts.nbytes, sizes[to], seed_of(bsp_pid(), to));
+    fill(parts + used, sizes[to], seed_of(bsp_pid(), to));
   }
-  return parts;
+  return (bspx_buffer){parts, used, capacity};
 }
 
 static void broadcast(int root, size_t nbytes, bool in_place) {
