@@ -158,6 +158,7 @@ static address_range block_after(const pointer_graph *graph, typed_view view) {
  * Otherwise the two blocks travel as one, which serves both readings. */
 static void follow_from_before(pointer_graph *graph, typed_view view) {
   address_range block = block_after(graph, view), before = block_around(graph, view.address);
+  if (!block.start) return;
   size_t earlier = before.start ? *bspi_lookup(&graph->block_at, before.start, 0) : 0;
   if (earlier && graph->nodes[earlier - 1].entered) {
     size_t later = *bspi_lookup(&graph->block_at, block.start, 0);

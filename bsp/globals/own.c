@@ -29,7 +29,7 @@ static bool holds_number(address_range span, long least, long most) {
     int8_t byte;
     int32_t narrow;
     int64_t wide;
-  } number;
+  } number = {.wide = 0};
   if (span.size != 1 && span.size != 4 && span.size != 8) return false;
   copy_unchecked((char *)&number, span.start, span.size);
   int64_t value = span.size == 1 ? number.byte : span.size == 4 ? number.narrow : number.wide;

@@ -141,7 +141,8 @@ static char *address_of(const unpack_state *unpacker, parcel_place place) {
 /* The pointer that this rank had at `place`, or NULL. */
 static char *own_pointer(const unpack_state *unpacker, parcel_place place) {
   place_base base = unpacker->bases[place.base];
-  if (!base.span.size) return pointer_at(address_of(unpacker, place));
+  if (!base.span.size) return pointer_at(as_address((uintptr_t)base.span.start + place.offset));
+  if (!base.twin.start) return NULL;
   return place.offset + WORD <= base.twin.size ? pointer_at(base.twin.start + place.offset) : NULL;
 }
 

@@ -17,12 +17,12 @@ done
 [[ $MPI_KIND == mpich ]] && other=mpiexec.openmpi || other=mpiexec.mpich
 with_mpi=$program
 build sections
-if command -v $other >/dev/null; then
+if command -v "$other" >/dev/null; then
   for scenario in with_init without_init; do
-    capture $other -n 2 "$program" $scenario
+    capture "$other" -n 2 "$program" $scenario
     check "the wrong launcher: $scenario" failed_saying 'wrong launcher' bsprun
   done
-  capture $other -n 2 "$with_mpi"
+  capture "$other" -n 2 "$with_mpi"
   check 'the wrong launcher: a program with its own MPI' failed_saying 'wrong launcher' bsprun
 else
   skip 'the wrong launcher' "$other is not installed"
