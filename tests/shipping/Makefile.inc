@@ -2,7 +2,8 @@ shipping_tests = tests/shipping/interface.sh tests/shipping/manual.sh
 TESTS += $(shipping_tests)
 EXTRA_DIST += $(shipping_tests) tests/shipping/carried.c tests/shipping/headers.c debian/changelog \
   debian/control debian/copyright debian/libbsp0.install debian/not-installed debian/rules \
-  debian/source debian/superstep.docs debian/superstep.examples debian/superstep.install
+  debian/source debian/superstep.docs debian/superstep.examples debian/superstep.install \
+  debian/superstep.lintian-overrides
 
 # Builds an example with the installed wrapper and with pkg-config, and runs it in both ways.
 installcheck-local:
