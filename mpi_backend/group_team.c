@@ -37,9 +37,11 @@ static void find_neighbours(team *members, const team *parent, const int *ranks)
 }
 
 static _Noreturn void fail_to_share(const host *here) {
-  bspi_fail("cannot share memory between the group's %d processes on this host: %s. Each level of "
-            "groups takes one open file; check ulimit -n and -v, and that /proc is mounted.",
-            here->count, strerror(errno));
+  bspi_fail(
+      "cannot share memory between the group's %d processes on this host: %s. Each level of "
+      "groups takes one open file; check ulimit -n and -v, that /proc is mounted, and that the "
+      "processes are dumpable (not setuid).",
+      here->count, strerror(errno));
 }
 
 /* The first member on each host makes the file, and holds it until the team's last exchange. */
