@@ -127,7 +127,8 @@ void bspi_job_finish(void) {
 }
 
 void bspi_await_requests(MPI_Request *requests, size_t count, unsigned spins) {
-  wait_style style = {.spins = spins};
+  /* A test takes as long as some eight looks at a flag. */
+  wait_style style = {.spins = spins / 8};
   for (size_t i = 0; i < count; i++) {
     int done;
     for (patience waited = {0}; MPI_Test(&requests[i], &done, MPI_STATUS_IGNORE), !done;)

@@ -88,9 +88,9 @@ static place_base file_base(const char *name) {
   return base;
 }
 
-static uintptr_t seal_of(address_range block) { return hash_word(1, (uintptr_t)block.start); }
+static uintptr_t seal_of(address_range brought) { return hash_word(1, (uintptr_t)brought.start); }
 
-/* The program may free a block, so it comes from malloc. A seal in its last word says later that
+/* The program may free a brought, so it comes from malloc. A seal in its last word says later that
  * it is still ours. free breaks the seal only of a block that is too large for its caches, so
  * blocks are made that large while they are few. */
 static address_range new_block(size_t size, size_t alignment) {
@@ -98,12 +98,12 @@ static address_range new_block(size_t size, size_t alignment) {
   size_t sealed = larger(size, nblocks < FEW ? LARGEST_CACHED : 2 * WORD) + WORD;
   void *memory = NULL;
   if (posix_memalign(&memory, larger(alignment, WORD), sealed) != 0) bspi_out_of_memory(size);
-  address_range block = {memory, malloc_usable_size(memory)};
-  uintptr_t seal = seal_of(block);
-  memcpy(span_end(block) - WORD, &seal, WORD);
+  address_range brought = {memory, malloc_usable_size(memory)};
+  uintptr_t seal = seal_of(brought);
+  memcpy(span_end(brought) - WORD, &seal, WORD);
   blocks = bspi_extend(blocks, &block_capacity, nblocks + 1, sizeof *blocks);
-  blocks[nblocks++] = (brought_block){.span = block};
-  return block;
+  blocks[nblocks++] = (brought_block){.span = brought};
+  return brought;
 }
 
 static heap_census *heap_of(unpack_state *unpacker) {
@@ -161,9 +161,9 @@ static address_range block_from_new(const unpack_state *unpacker, parcel_record 
   const char *code = address_of(unpacker, record.place);
   char *(*allocate)(size_t) = NULL;
   memcpy((void *)&allocate, (const void *)&code, sizeof code);
-  char *block = allocate(record.size);
-  if (__lsan_ignore_object) __lsan_ignore_object(block); /* the rank may prefer its own */
-  return (address_range){block, record.size};
+  char *memory = allocate(record.size);
+  if (__lsan_ignore_object) __lsan_ignore_object(memory); /* the rank may prefer its own */
+  return (address_range){memory, record.size};
 }
 
 static void add_block(unpack_state *unpacker, parcel_record record, const char *payload) {
