@@ -18,7 +18,12 @@ found() {
     check "$1: $configuration" test "$(grep -cE "$pattern" "$err")" = 1
   fi
 }
-went_on_after() { printed 'went on' && (($(wc -l <"$err") == $1)); }
+# Without lines, the copies that the compiler makes of one bsp_sync look like different ones.
+went_on_after() {
+  local copies=0
+  [[ $HAVE_ELFUTILS == yes || $1 == 0 ]] || copies=$(($(grep -c 'another line' "$err") - 1))
+  printed 'went on' && (($(wc -l <"$err") - copies == $1))
+}
 
 for configuration in "${CONFIGURATIONS[@]}"; do
   BSP_CHECK=1 run "$configuration" 3 "$program" "${scenarios[@]}"

@@ -12,13 +12,21 @@ if ((${#SANITIZER_FLAGS[@]})); then
   exit
 fi
 
+compile bspcc -fsanitize=address "$srcdir/tests/debugging/only_mpi.c" -o "$scratch/only_mpi"
+succeeded && run auto 2 "$scratch/only_mpi"
+mpi_is_clean=true
+if failed_saying 'ERROR: AddressSanitizer'; then
+  skip 'under a launcher' 'this MPI fails AddressSanitizer by itself'
+  mpi_is_clean=false STARTS=(bare) CONFIGURATIONS=(bare)
+fi
+
 under_valgrind() {
   type -P valgrind >/dev/null || { skip "valgrind: $1" 'it is not installed' && return; }
   run "$1" "$2" valgrind -q --error-exitcode=9 "$program" right
   check "valgrind finds nothing in a right program: $1" printed ended
 }
 under_valgrind bare 3
-if [[ $MPI_KIND == mpich ]]; then # Open MPI itself is not clean.
+if $mpi_is_clean && [[ $MPI_KIND == mpich ]]; then # Open MPI itself is not clean.
   under_valgrind auto 2
   # Only a system call shows whether we send uninitialised padding.
   UCX_TLS=tcp,self UCX_NET_DEVICES=lo under_valgrind mixed 3
