@@ -90,7 +90,7 @@ static place_base file_base(const char *name) {
 
 static uintptr_t seal_of(address_range brought) { return hash_word(1, (uintptr_t)brought.start); }
 
-/* The program may free a brought, so it comes from malloc. A seal in its last word says later that
+/* The program may free a block, so it comes from malloc. A seal in its last word says later that
  * it is still ours. free breaks the seal only of a block that is too large for its caches, so
  * blocks are made that large while they are few. */
 static address_range new_block(size_t size, size_t alignment) {
