@@ -123,6 +123,7 @@ ALWAYS_INLINE void add_to_reply(writer *reply, int asker, const void *source, si
     *reply = extend_reply(*reply, asker, source, nbytes);
     return;
   }
+  if (!reply->cursor) __builtin_unreachable(); /* a request is for at least one byte */
   copy_bytes(reply->cursor, source, nbytes);
   reply->cursor += nbytes;
 }

@@ -105,6 +105,7 @@ static void alltoall_unevenly(size_t nbytes, bool in_place) {
   bspx_buffer src = uneven_parts_for_all(nbytes, sizes), apart = {0};
   bspx_buffer *dst = in_place ? &src : &apart;
   bspx_alltoallv(src.data, sizes, dst, sizes);
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): in place, the call takes over src.data. */
   expect_uneven_parts(*dst, sizes, nbytes, bsp_pid());
   free(src.data), free(apart.data);
 }

@@ -56,8 +56,8 @@ for configuration in "${STARTS[@]}"; do
   for signal in KILL INT; do
     : >"$pids"
     starter "$configuration" 3
-    set -m # Or the job would ignore SIGINT.
-    "${start[@]}" "$program" doze 1 "$pids" >"$out" 2>"$err" &
+    set -m # For a process group of its own.
+    env --default-signal=INT "${start[@]}" "$program" doze 1 "$pids" >"$out" 2>"$err" &
     job=$!
     set +m
     for ((tries = 0; tries < 400 && $(wc -l <"$pids") < 3; tries++)); do sleep 0.05; done
