@@ -14,7 +14,8 @@ line() {
     echo "free.f90:$(grep -n "! at $1\$" "$sources/free.f90" | cut -d : -f 1)[^0-9]"
 }
 wrote() { succeeded && [[ $(cat "${@:2}") == "$1" ]]; }
-aborted() { failed_saying '^100%s wrong $' && grep -qx 'last words' "$out"; }
+# Open MPI adds a notice of its own.
+aborted() { failed && grep -qx '100%s wrong' "$err" && grep -qx 'last words' "$out"; }
 
 compile bspfort -O2 "$sources/fixed.f" -o fixed
 check 'fixed form compiles' succeeded
