@@ -14,6 +14,7 @@ libbsp_la_SOURCES += \
   mpi_backend/lane.c \
   mpi_backend/launcher.c mpi_backend/launcher.h \
   mpi_backend/loans.c \
+  mpi_backend/message_sizes.c mpi_backend/message_sizes.h \
   mpi_backend/notes.c \
   mpi_backend/placement.c mpi_backend/placement.h \
   mpi_backend/pool.c mpi_backend/pool.h \

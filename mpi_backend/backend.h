@@ -132,7 +132,10 @@ const char *bspi_read_bulletin(team *members, int author, bulletin name);
 /* The size from which a loan between this member and `peer` pays; SIZE_MAX if there are none. */
 size_t bspi_smallest_loan(const team *members, int peer);
 enum { NEVER_LOANED_BYTES = 4095 }; /* it is more than this */
-/* After an exchange that told the borrower the address. A pair lends and borrows in one order. */
+/* The same for bytes that would have a table to themselves, so that a loan adds no message. */
+size_t bspi_smallest_lone_loan(const team *members, int peer);
+/* An exchange tells the borrower the address. The bytes may start to move with it, if all loans up
+ * to the next settlement are made before it. A pair lends and borrows in one order. */
 void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes);
 void bspi_borrow(team *members, int lender, const void *remote, void *local, size_t nbytes);
 /* Returns when all that this member lent or borrowed has arrived. */

@@ -19,6 +19,13 @@ void bspi_close_batch(batch *transfers) {
   free(transfers->receives.list);
 }
 
+/* A few eager messages are quicker than one that must ask first. */
+static size_t chunk_for(const team *members, size_t size) {
+  enum { MOST_EAGER_CHUNKS = 4 };
+  size_t eager = members->messages.eager;
+  return smaller(size <= MOST_EAGER_CHUNKS * eager ? eager : size, (size_t)bspi_settings.chunk);
+}
+
 static void add(transfer_queue *queue, transfer added) {
   queue->list = bspi_extend(queue->list, &queue->capacity, queue->count + 1, sizeof added);
   added.serial = queue->count;
@@ -31,14 +38,14 @@ static int distance(const team *members, int sender, int receiver) {
 
 void bspi_add_send(batch *transfers, int receiver, const void *bytes, size_t size) {
   const team *members = transfers->members;
-  add(&transfers->sends, (transfer){(char *)bytes, size, receiver,
+  add(&transfers->sends, (transfer){(char *)bytes, size, chunk_for(members, size), receiver,
                                     .distance = distance(members, members->rank, receiver)});
 }
 
 void bspi_add_receive(batch *transfers, int sender, void *bytes, size_t size) {
   const team *members = transfers->members;
-  add(&transfers->receives,
-      (transfer){bytes, size, sender, .distance = distance(members, sender, members->rank)});
+  add(&transfers->receives, (transfer){bytes, size, chunk_for(members, size), sender,
+                                       .distance = distance(members, sender, members->rank)});
 }
 
 static int by_distance(const void *first, const void *second) {
@@ -53,7 +60,7 @@ static bool fill_slot(batch *transfers, int slot) {
   transfer_queue *queue = sends ? &transfers->sends : &transfers->receives;
   if (queue->started == queue->count) return false;
   transfer *next = &queue->list[queue->started];
-  size_t chunk = smaller(next->size, (size_t)bspi_settings.chunk);
+  size_t chunk = smaller(next->size, next->chunk);
   if (sends)
     MPI_Isend(next->bytes, (int)chunk, MPI_BYTE, next->peer, transfers->tag,
               transfers->members->comm, &transfers->requests[slot]);

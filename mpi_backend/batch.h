@@ -1,5 +1,5 @@
 /* Nonblocking sends and receives of known sizes, which are completed together. They go in chunks
- * of BSP_CHUNK, and only a window of chunks is in flight in each direction.
+ * of at most BSP_CHUNK, and only a window of chunks is in flight in each direction.
  *
  * Both ends of a pair must add its transfers in the same order. */
 #ifndef MPI_BACKEND_BATCH_H
@@ -13,7 +13,7 @@ enum { BATCH_WINDOW = 8 };
 
 typedef struct {
   char *bytes; /* what is not yet in flight */
-  size_t size;
+  size_t size, chunk;
   int peer;
   int distance; /* from the sender's rank up to the receiver's, around the ring */
   size_t serial;

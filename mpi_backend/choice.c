@@ -61,6 +61,7 @@ static candidate fastest_form(team *members, const transport *carrier) {
 
 static candidate choose(team *members) {
   if (bspi_settings.transport == TRANSPORT_ALLTOALL) return (candidate){.carrier = &bspi_alltoall};
+  if (!members->is_group) members->messages = bspi_find_message_sizes(members);
   /* Two levels need fewer stages and messages than one, and are the same on hosts of one member. */
   const transport *carrier = members->uses_channel ? &bspi_twolevel : &bspi_sparse;
   if (bspi_settings.transport == TRANSPORT_AUTO) return fastest_form(members, carrier);

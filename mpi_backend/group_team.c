@@ -75,6 +75,7 @@ team *bspi_team_within(team *parent, const int *ranks, int size) {
                     .can_peek = parent->can_peek,
                     .crowded = parent->crowded,
                     .forked = parent->forked,
+                    .messages = parent->messages,
                     .comm = MPI_COMM_NULL};
   locate_members(members, parent, ranks);
   find_neighbours(members, parent, ranks);

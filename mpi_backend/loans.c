@@ -20,6 +20,12 @@ size_t bspi_smallest_loan(const team *members, int peer) {
   return bspi_settings.transport == TRANSPORT_ALLTOALL ? SIZE_MAX : SMALLEST_MPI_LOAN;
 }
 
+size_t bspi_smallest_lone_loan(const team *members, int peer) {
+  size_t usual = bspi_smallest_loan(members, peer);
+  if (!is_remote(members, peer) || usual == SIZE_MAX) return usual;
+  return members->messages.merged - WRAPPING_BYTES + 1;
+}
+
 void bspi_lend(team *members, int borrower, const void *bytes, size_t nbytes) {
   if (is_remote(members, borrower)) {
     bspi_add_send(&members->loans.remote, borrower, bytes, nbytes);

@@ -5,7 +5,7 @@
 #include "mpi_backend/team.h"
 
 /* The tags in use on a team's communicator. */
-enum { LOAN_TAG, OPENING_TAG, REMAINDER_TAG, TABLE_TAG, TEAM_CREATION_TAG };
+enum { LOAN_TAG, OPENING_TAG, REMAINDER_TAG, TABLE_TAG, TEAM_CREATION_TAG, PROBE_TAG, FLUSH_TAG };
 
 typedef struct {
   int rank, size;

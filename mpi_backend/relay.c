@@ -14,12 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A receiver has room for so much before it knows a message's size. The rest goes in a batch. */
-enum { OPENING_BYTES = 16 << 10 };
-
-/* A table is worth relaying while its copies cost less than a message of its own. A station with
- * few tables waits for latency and not for bandwidth, so it may relay larger ones. */
-enum { ALWAYS_RELAYED_BYTES = 384, RELAYED_BYTES_OF_FEW = 4 << 10 };
+enum { SMALLEST_OPENING = 16 << 10, ALWAYS_RELAYED_BYTES = 384 };
 
 typedef struct {
   uint64_t digest;
@@ -59,6 +54,8 @@ typedef struct {
   station_map map;
   stage *stages;
   MPI_Request *requests;
+  /* A receiver has room for so much before it knows a message's size. The rest goes in a batch. */
+  size_t opening_bytes;
   pile *handovers; /* by seat: tables on the relay lane */
   pile inbox;
   block *inbox_memory;
@@ -67,18 +64,18 @@ typedef struct {
 
 /* ---- Setting up ---- */
 
-static void clear_message(link_state *link) {
-  link->out = (pile){{link->out_opening, OPENING_BYTES}, sizeof(heading)};
+static void clear_message(const relay *self, link_state *link) {
+  link->out = (pile){{link->out_opening, self->opening_bytes}, sizeof(heading)};
 }
 
-static void open_stage(stage *opened, const link_ends *ends, int count) {
+static void open_stage(const relay *self, stage *opened, const link_ends *ends, int count) {
   *opened = (stage){bspi_allocate((size_t)count, sizeof(link_state)), count};
   for (int i = 0; i < count; i++) {
     link_state *link = &opened->links[i];
     link->ends = ends[i];
-    link->out_opening = bspi_allocate(2, OPENING_BYTES);
-    link->in_opening = link->out_opening + OPENING_BYTES;
-    clear_message(link);
+    link->out_opening = bspi_allocate(2, self->opening_bytes);
+    link->in_opening = link->out_opening + self->opening_bytes;
+    clear_message(self, link);
   }
 }
 
@@ -86,12 +83,13 @@ static void *open_relay(lane *route) {
   team *members = route->members;
   relay *self = bspi_allocate(1, sizeof *self);
   self->members = members;
+  self->opening_bytes = round_up(larger(SMALLEST_OPENING, members->messages.merged), 16);
   self->map = bspi_map_stations(members, route->carrier == &bspi_twolevel, members->relay_stages);
   self->stages = bspi_allocate((size_t)self->map.stages, sizeof(stage));
   link_ends *ends = bspi_find_link_ends(members, &self->map);
   for (int number = 0, first = 0; number < self->map.stages; number++) {
     int count = served_link_count(&self->map, number);
-    if (count) open_stage(&self->stages[number], ends + first, count);
+    if (count) open_stage(self, &self->stages[number], ends + first, count);
     first += count;
   }
   free(ends);
@@ -196,11 +194,19 @@ static void forward_all(relay *self, const char *parcels, size_t size) {
 
 /* ---- The steps of an exchange ---- */
 
+/* A table is worth relaying while its copies cost less than a message of its own. So the tables
+ * that may share a link divide that many bytes between them. */
+static size_t largest_relayed(const relay *self, size_t tables) {
+  size_t seats = (size_t)self->map.seats, stages = (size_t)self->map.stages;
+  size_t sharers = seats * (stages == 1 ? smaller(tables, seats) : tables);
+  size_t room = self->members->messages.merged - sizeof(heading) - sizeof(label);
+  return smaller(larger(ALWAYS_RELAYED_BYTES, room / sharers) / stages,
+                 (size_t)bspi_settings.chunk);
+}
+
 static void dispatch_tables(relay *self, const lane *route) {
   const team *members = self->members;
-  size_t sharers = (size_t)route->posted_count * (size_t)self->map.seats;
-  size_t worthwhile = larger(ALWAYS_RELAYED_BYTES, RELAYED_BYTES_OF_FEW / sharers);
-  size_t most = smaller(worthwhile / (size_t)self->map.stages, (size_t)bspi_settings.chunk);
+  size_t most = largest_relayed(self, (size_t)route->posted_count);
   for (int i = 0; i < route->posted_count; i++) {
     int destination = route->posted[i];
     const pairing *pair = &route->pairings[destination];
@@ -237,27 +243,30 @@ static void move_openings(relay *self, const stage *current, vote mine) {
     const link_state *link = &current->links[i];
     const pile *out = &link->out;
     *(heading *)out->room.base = (heading){mine.digest, out->size & 0xffffffffffff, mine.flags};
-    MPI_Isend(out->room.base, (int)smaller(out->size, OPENING_BYTES), MPI_BYTE, link->ends.receiver,
-              OPENING_TAG, members->comm, &sends[i]);
+    MPI_Isend(out->room.base, (int)smaller(out->size, self->opening_bytes), MPI_BYTE,
+              link->ends.receiver, OPENING_TAG, members->comm, &sends[i]);
   }
+  /* A loan that was made before the exchange need not wait for its end. */
+  bspi_start_sends(&self->members->loans.remote);
   for (int i = 0; i < current->count; i++)
-    MPI_Irecv(current->links[i].in_opening, OPENING_BYTES, MPI_BYTE, current->links[i].ends.sender,
-              OPENING_TAG, members->comm, &receives[i]);
+    MPI_Irecv(current->links[i].in_opening, (int)self->opening_bytes, MPI_BYTE,
+              current->links[i].ends.sender, OPENING_TAG, members->comm, &receives[i]);
   bspi_await_requests(self->requests, 2 * (size_t)current->count, members->waiting.spins);
 }
 
 static void move_remainders(relay *self, const stage *current) {
   for (link_state *link = current->links; link < current->links + current->count; link++) {
-    if (link->out.size > OPENING_BYTES)
-      bspi_add_send(&self->remainders, link->ends.receiver, link->out.room.base + OPENING_BYTES,
-                    link->out.size - OPENING_BYTES);
+    if (link->out.size > self->opening_bytes)
+      bspi_add_send(&self->remainders, link->ends.receiver,
+                    link->out.room.base + self->opening_bytes,
+                    link->out.size - self->opening_bytes);
     link->in = link->in_opening;
     size_t size = ((const heading *)link->in)->size;
-    if (size <= OPENING_BYTES) continue;
+    if (size <= self->opening_bytes) continue;
     char *whole = bspi_scratch(self->members, &link->long_in, 0, size).base;
-    link->in = memcpy(whole, link->in_opening, OPENING_BYTES);
-    bspi_add_receive(&self->remainders, link->ends.sender, whole + OPENING_BYTES,
-                     size - OPENING_BYTES);
+    link->in = memcpy(whole, link->in_opening, self->opening_bytes);
+    bspi_add_receive(&self->remainders, link->ends.sender, whole + self->opening_bytes,
+                     size - self->opening_bytes);
   }
   bspi_complete_batch(&self->remainders);
 }
@@ -270,7 +279,7 @@ static void run_stage(relay *self, const stage *current, vote *all) {
     const heading *head = (const heading *)link->in;
     merge_vote(all, head->digest, head->flags);
     forward_all(self, link->in + sizeof *head, head->size - sizeof *head);
-    clear_message(link);
+    clear_message(self, link);
   }
 }
 

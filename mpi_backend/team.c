@@ -78,5 +78,7 @@ void bspi_team_describe(const team *members, FILE *stream) {
   else
     fprintf(stream, "%s%s\n", members->between_hosts->name,
             members->here.board ? "" : " (memory cannot be shared)");
-  if (members->relay_stages) fprintf(stream, "  stages: %d\n", members->relay_stages);
+  if (members->relay_stages)
+    fprintf(stream, "  stages: %d\n  messages: merged up to %zu bytes, eager up to %zu\n",
+            members->relay_stages, members->messages.merged, members->messages.eager);
 }

@@ -3,6 +3,7 @@
 #define MPI_BACKEND_TEAM_H
 
 #include "mpi_backend/batch.h"
+#include "mpi_backend/message_sizes.h"
 #include "mpi_backend/pool.h"
 #include "mpi_backend/views.h"
 
@@ -66,6 +67,7 @@ struct team {
   bool owns_comm;
   const transport *between_hosts; /* NULL if the channel joins all */
   int relay_stages;
+  message_sizes messages;
   location *locations; /* by rank; NULL if forked */
   wait_style waiting;
   pool memory;

@@ -32,9 +32,7 @@ static conveyance choose_way(const collective *op, int pid, size_t nbytes) {
   if (nbytes <= sizeof(citation)) return IN_TABLE;
   if (op->hosts.host_of[pid] == op->hosts.host_of[bspi_ctx.pid])
     return nbytes <= op->envelope_share ? IN_TABLE : IN_BULLETIN;
-  /* Unlike a put, a piece has a table to itself, so even a small loan costs no extra message. */
-  bool lends = nbytes > NEVER_LOANED_BYTES && bspi_smallest_loan(bspi_ctx.members, pid) != SIZE_MAX;
-  return lends ? BY_LOAN : IN_TABLE;
+  return nbytes >= bspi_smallest_lone_loan(bspi_ctx.members, pid) ? BY_LOAN : IN_TABLE;
 }
 
 void bspi_offer(collective *op, int pid, const void *bytes, size_t nbytes, size_t offset) {
@@ -43,6 +41,7 @@ void bspi_offer(collective *op, int pid, const void *bytes, size_t nbytes, size_
     op->offers = bspi_extend(op->offers, &op->offer_capacity, op->offer_count + 1, sizeof(offer));
   conveyance way = choose_way(op, pid, nbytes);
   op->has_bulletin |= way == IN_BULLETIN;
+  op->has_loans |= way == BY_LOAN;
   op->has_large |= nbytes > SMALLEST_PORTION;
   op->offers[op->offer_count++] = (offer){bytes, nbytes, offset, nbytes, pid, way};
 }
@@ -116,18 +115,19 @@ static OUT_OF_LINE void write_bulletin(const collective *op, lane *route) {
   }
 }
 
-ALWAYS_INLINE void post_offers(const collective *op, lane *route) {
-  if (op->has_bulletin) write_bulletin(op, route);
-  for (const offer *made = op->offers; made < op->offers + op->offer_count; made++)
-    if (made->way == IN_TABLE || made->way == BY_LOAN)
-      append(route, made, made->bytes, made->way == IN_TABLE ? made->portion : 0);
-}
-
 /* Lends from last to first, as the receiver finds its pieces. */
 static OUT_OF_LINE void lend_offers(const collective *op) {
   for (size_t i = op->offer_count; i-- > 0;)
     if (op->offers[i].way == BY_LOAN)
       bspi_lend(bspi_ctx.members, op->offers[i].pid, op->offers[i].bytes, op->offers[i].nbytes);
+}
+
+ALWAYS_INLINE void post_offers(const collective *op, lane *route) {
+  if (op->has_loans) lend_offers(op);
+  if (op->has_bulletin) write_bulletin(op, route);
+  for (const offer *made = op->offers; made < op->offers + op->offer_count; made++)
+    if (made->way == IN_TABLE || made->way == BY_LOAN)
+      append(route, made, made->bytes, made->way == IN_TABLE ? made->portion : 0);
 }
 
 static void drop_what_has_gone(collective *op) {
@@ -179,12 +179,30 @@ ALWAYS_INLINE void find_pieces(collective *op, const delivery *delivered) {
   op->piece_count = 0;
   op->has_more = delivered->flags & SOMEONE_HAS_MORE;
   for (; table < end && table->source < bspi_ctx.pid; table++) peel_table(op, *table);
-  for (const offer *made = op->offers; made < op->offers + op->offer_count; made++) {
+  for (const offer *made = op->offers; made < op->offers + op->offer_count; made++)
     if (made->way == IN_PLACE)
       add_piece(op, (piece){made->bytes, made->nbytes, made->offset, bspi_ctx.pid});
-    op->has_loans |= made->way == BY_LOAN;
-  }
   for (; table < end; table++) peel_table(op, *table);
+}
+
+static void settle_loans(collective *op) {
+  if (op->has_loans) bspi_settle_loans(bspi_ctx.members);
+  op->has_loans = false;
+}
+
+static OUT_OF_LINE void borrow_pieces(collective *op) {
+  piece *end = op->pieces + op->piece_count;
+  size_t total = 0;
+  for (piece *found = op->pieces; found < end; found++)
+    if (!found->bytes) total += round_up(found->nbytes, CACHE_LINE);
+  char *room = total ? scratch(&op->borrowed, total) : NULL;
+  for (piece *found = op->pieces; found < end; found++) {
+    if (found->bytes) continue;
+    bspi_borrow(bspi_ctx.members, found->source, NULL, room, found->nbytes);
+    found->bytes = room;
+    room += round_up(found->nbytes, CACHE_LINE);
+  }
+  settle_loans(op);
 }
 
 /* ---- Rounds ---- */
@@ -196,6 +214,8 @@ ALWAYS_INLINE const delivery *take_pieces_off(collective *op, const delivery *de
   op->tables.count = 0;
   op->tables.flags = delivered->flags & (uint16_t)~DIGESTS_DIFFER;
   find_pieces(op, delivered);
+  /* The superstep's transfers may write to what we have lent, and may make loans of their own. */
+  if (delivered->flags & SOMEONE_TRANSFERS && op->has_loans) borrow_pieces(op);
   return &op->tables;
 }
 
@@ -228,29 +248,8 @@ ALWAYS_INLINE void run_round(collective *op, bool has_more) {
   else
     bspi_end_superstep(exchange_with_tables);
   op->has_ended_superstep = true;
-  if (op->has_loans) lend_offers(op);
   if (UNLIKELY(bspi_ctx.profiler)) profile_round(op);
   drop_what_has_gone(op);
-}
-
-static void settle_loans(collective *op) {
-  if (op->has_loans) bspi_settle_loans(bspi_ctx.members);
-  op->has_loans = false;
-}
-
-static OUT_OF_LINE void borrow_pieces(collective *op) {
-  piece *end = op->pieces + op->piece_count;
-  size_t total = 0;
-  for (piece *found = op->pieces; found < end; found++)
-    if (!found->bytes) total += round_up(found->nbytes, CACHE_LINE);
-  char *room = total ? scratch(&op->borrowed, total) : NULL;
-  for (piece *found = op->pieces; found < end; found++) {
-    if (found->bytes) continue;
-    bspi_borrow(bspi_ctx.members, found->source, NULL, room, found->nbytes);
-    found->bytes = room;
-    room += round_up(found->nbytes, CACHE_LINE);
-  }
-  settle_loans(op);
 }
 
 void bspi_collect(collective *op) {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* Around the sizes at which a piece, or a reduction, takes another way. */
-static const size_t SIZES[] = {0, 1, 8, 24, 25, 136, 600, 4104, 33001};
+static const size_t SIZES[] = {0, 1, 8, 24, 25, 136, 600, 4104, 12345, 33001};
 
 static void check_size(size_t nbytes, int first_root) {
   for (int root = first_root; root < bsp_nprocs(); root++) check_moves(root, nbytes);

@@ -67,6 +67,24 @@ static void ends_superstep_once(collective *call, size_t nbytes) {
   free(src), free(dst), free(spare);
 }
 
+/* Large unbuffered transfers take the same way between hosts as a collective's large parts. */
+static void goes_beside_unbuffered(collective *call, size_t nbytes) {
+  int s = bsp_pid(), p = bsp_nprocs(), next = (s + 1) % p;
+  char *src = fill(allocate(nbytes), nbytes, s), *lent = fill(allocate(nbytes), nbytes, 50 + s);
+  char *dst = allocate(nbytes), *put = allocate(nbytes), *got = allocate(nbytes);
+  bsp_push_reg(lent, nbytes);
+  bsp_push_reg(put, nbytes);
+  bsp_sync();
+  bsp_hpput(next, lent, put, 0, nbytes);
+  bsp_hpget(next, lent, 0, got, nbytes);
+  bsp_pop_reg(lent);
+  bsp_pop_reg(put);
+  call(src, dst, nbytes);
+  EXPECT(is_filled(dst, nbytes, p - 1) && is_filled(got, nbytes, 50 + next));
+  EXPECT(is_filled(put, nbytes, 50 + (s + p - 1) % p));
+  free(src), free(lent), free(dst), free(put), free(got);
+}
+
 static void overlaps_partly(collective *call, size_t nbytes) {
   char *bytes = allocate(nbytes + 8);
   call(fill(bytes, nbytes, bsp_pid()), bytes + 8, nbytes);
@@ -96,6 +114,7 @@ void check_supersteps(size_t nbytes) {
   static collective *const calls[] = {by_broadcast, by_allreduce, by_allgatherv};
   for (size_t i = 0; i < LENGTH(calls); i++) {
     ends_superstep_once(calls[i], nbytes);
+    goes_beside_unbuffered(calls[i], nbytes);
     overlaps_partly(calls[i], nbytes);
   }
 }
