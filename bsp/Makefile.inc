@@ -1,6 +1,7 @@
 libbsp_la_SOURCES += \
   bsp/address_map.c bsp/address_map.h \
   bsp/agreement.c bsp/agreement.h \
+  bsp/bare.c bsp/bare.h \
   bsp/call.h \
   bsp/checks.c bsp/checks.h \
   bsp/clocks.c bsp/clocks.h \
@@ -11,6 +12,7 @@ libbsp_la_SOURCES += \
   bsp/direct_get.c \
   bsp/gets.c bsp/gets.h \
   bsp/groups.c bsp/groups.h \
+  bsp/launched.c bsp/launched.h \
   bsp/lines.c bsp/lines.h \
   bsp/machine.c bsp/machine.h \
   bsp/observe.h \
@@ -25,7 +27,7 @@ libbsp_la_SOURCES += \
   bsp/report.c bsp/report.h \
   bsp/section.c bsp/section.h \
   bsp/send.c \
-  bsp/spmd.c bsp/spmd.h \
+  bsp/spmd.c \
   bsp/stack.c bsp/stack.h \
   bsp/sync.c bsp/sync.h \
   bsp/tables.c bsp/tables.h \

@@ -153,7 +153,7 @@ void bspi_abandon_groups(void) {
 
 /* ---- For reports ---- */
 
-int bspi_outermost_pid(void) {
+static int outermost_pid(void) {
   const context *machine = &bspi_ctx;
   while (machine->outer) machine = &machine->outer->saved;
   return machine->pid;
@@ -169,6 +169,6 @@ group_name bspi_name_group(void) {
   group_name name = {""};
   if (bspi_ctx.outer)
     snprintf(name.text, sizeof name.text, " of group %d (process %d of the section)",
-             bspi_ctx.outer->color, bspi_outermost_pid());
+             bspi_ctx.outer->color, outermost_pid());
   return name;
 }

@@ -14,9 +14,6 @@ bool bspi_end_in_group(void);
 /* For the end of the section: ends every group that this process is in. */
 void bspi_abandon_groups(void);
 
-/* This process's pid in the section. */
-int bspi_outermost_pid(void);
-
 /* Whether a machine around this group has `address` registered. */
 bool bspi_is_registered_outside(const void *address);
 

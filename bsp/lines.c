@@ -143,6 +143,12 @@ source_line bspi_line(const void *return_address) {
   return bspi_rough_line(return_address);
 }
 
+bool bspi_lines_differ(const void *return_address, const void *other) {
+  if (return_address == other) return false;
+  source_line first = bspi_line(return_address), second = bspi_line(other);
+  return first.is_line && second.is_line && strcmp(first.text, second.text) != 0;
+}
+
 static const char *module_of(const void *address) {
   Dl_info about;
   return dladdr(address, &about) ? about.dli_fname : NULL;

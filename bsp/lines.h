@@ -15,6 +15,10 @@ typedef struct {
 /* Slow: for reports. */
 source_line bspi_line(const void *return_address);
 
+/* Whether two calls are known to stand on different lines. Inlining and unrolling give one line
+ * several addresses, so without debug information that is never known. */
+bool bspi_lines_differ(const void *return_address, const void *other);
+
 /* An address only, but with no need for a sound heap. */
 source_line bspi_rough_line(const void *return_address);
 

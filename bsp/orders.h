@@ -3,9 +3,7 @@
 #ifndef BSP_ORDERS_H
 #define BSP_ORDERS_H
 
-#include <stdbool.h>
-
-typedef void spmd_function(void);
+#include "bsp/section.h"
 
 typedef struct {
   int nprocs;          /* 0 means that the job is over */

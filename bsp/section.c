@@ -20,6 +20,7 @@
 
 enum { PROCESS_0_FAILED = 1 << 15, GRACE_SECONDS = 2 };
 
+static team *awaiting;
 static int failing_status;
 
 static void describe(const team *members) {
@@ -28,7 +29,20 @@ static void describe(const team *members) {
   bspi_team_describe(members, stderr);
 }
 
+void bspi_enter_from_top(team *members, spmd_function *spmd) {
+  awaiting = members;
+  bspi_watch_for_crashes();
+  spmd();
+  bspi_end_implicitly("a return from the SPMD function");
+}
+
+team *bspi_awaiting_team(void) { return awaiting; }
+
 void bspi_open_section(team *members) {
+  static bool had_one;
+  if (!had_one && bspi_team_rank(members) == 0) bspi_warn_of_misspelt_settings();
+  had_one = true;
+  awaiting = NULL;
   bspi_note_machine(members);
   bspi_open_context(members);
   bspi_watch_for_crashes();
@@ -45,7 +59,8 @@ static void fail_for_status(int signal_number) {
             failing_status);
 }
 
-void bspi_close_section(int status) {
+/* `status` is the exit status of a process that leaves without bsp_end, and else 0. */
+static void close_with(int status) {
   /* A failing exit counts as bsp_end only if the others are about to end too. */
   failing_status = status;
   if (status) {
@@ -62,3 +77,15 @@ void bspi_close_section(int status) {
   bspi_close_context();
   bspi_globals_section_ended();
 }
+
+void bspi_close_section(void) { close_with(0); }
+
+static void end_implicitly(const char *how, int status) {
+  enter_call(how, NULL);
+  if (awaiting) bspi_open_section(awaiting);
+  if (in_section()) close_with(status);
+}
+
+void bspi_end_implicitly(const char *how) { end_implicitly(how, 0); }
+
+void bspi_end_at_exit(int status) { end_implicitly("exit", status & 0xff); }

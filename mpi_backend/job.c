@@ -6,6 +6,7 @@
 #include "mpi_backend/launcher.h"
 #include "mpi_backend/ranks.h"
 #include "support/clock.h"
+#include "support/memory.h"
 #include "support/settings.h"
 
 static board *claims;
@@ -14,7 +15,8 @@ bool bspi_job_has_ranks(void) { return bspi_find_launcher() || bspi_mpi_is_runni
 
 int bspi_job_size(void) {
   if (bspi_job_has_ranks()) return bspi_world().size;
-  return bspi_settings.nprocs ? (int)bspi_settings.nprocs : bspi_usable_cores();
+  int asked = bspi_nprocs_setting();
+  return asked ? asked : (int)smaller((size_t)bspi_usable_cores(), MAX_FORKED_PROCESSES);
 }
 
 int bspi_job_rank(void) { return bspi_job_has_ranks() ? bspi_world().rank : bspi_forked_rank(); }

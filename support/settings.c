@@ -112,13 +112,27 @@ static long parse(const setting *entry, word value) {
   }
 }
 
+static word typed_for(const setting *entry) {
+  const char *text = getenv(entry->name);
+  word value = trim(text ? text : "");
+  return value.length ? value : trim(entry->preset);
+}
+
+static const setting *setting_of(const long *value) {
+  const setting *entry = SETTINGS;
+  while (entry->value != value) entry++;
+  return entry;
+}
+
 void bspi_read_settings(void) {
   gethostname(bspi_settings.host, sizeof bspi_settings.host - 1);
-  for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++) {
-    const char *text = getenv(entry->name);
-    word value = trim(text ? text : "");
-    *entry->value = parse(entry, value.length ? value : trim(entry->preset));
-  }
+  for (const setting *entry = SETTINGS; entry < SETTINGS + SETTING_COUNT; entry++)
+    *entry->value = parse(entry, typed_for(entry));
+}
+
+int bspi_nprocs_setting(void) {
+  const setting *entry = setting_of(&bspi_settings.nprocs);
+  return (int)parse(entry, typed_for(entry));
 }
 
 /* Whether two names differ by at most `edits` letters added, dropped or changed. */
@@ -140,7 +154,7 @@ static const setting *nearest_setting(const char *variable) {
 
 /* Other software uses BSP_ too, so only a near miss is worth a word. */
 void bspi_warn_of_misspelt_settings(void) {
-  for (char **variable = environ; *variable; variable++) {
+  for (char **variable = environ; variable && *variable; variable++) {
     const setting *meant = strncasecmp(*variable, "BSP_", 4) ? NULL : nearest_setting(*variable);
     if (meant && !getenv(meant->name))
       bspi_warn("%.*s is not a setting. Did you mean %s?", (int)strcspn(*variable, "="), *variable,
@@ -149,9 +163,8 @@ void bspi_warn_of_misspelt_settings(void) {
 }
 
 void bspi_name_profile(char *name, size_t size) {
-  const char *text = getenv("BSP_PROFILE");
-  word value = trim(text ? text : "");
-  if (!value.length || position_in(SWITCH_WORDS, value) >= 0) value = trim("run.prof");
+  word value = typed_for(setting_of(&bspi_settings.profile));
+  if (position_in(SWITCH_WORDS, value) >= 0) value = trim("run.prof");
   snprintf(name, size, "%.*s", value.length, value.text);
 }
 
@@ -161,9 +174,7 @@ static word choice_at(const char *choices, long position) {
 }
 
 void bspi_name_transport(long transport, char *name, size_t size) {
-  const setting *entry = SETTINGS;
-  while (entry->value != &bspi_settings.transport) entry++;
-  word choice = choice_at(entry->choices, transport);
+  word choice = choice_at(setting_of(&bspi_settings.transport)->choices, transport);
   snprintf(name, size, "%.*s", choice.length, choice.text);
 }
 

@@ -28,6 +28,8 @@ extern settings bspi_settings;
 
 /* A bad value ends the job. */
 void bspi_read_settings(void);
+/* Reads BSP_NPROCS alone, which counts before anything has started. */
+int bspi_nprocs_setting(void);
 void bspi_warn_of_misspelt_settings(void);
 void bspi_print_settings(FILE *stream);
 /* The file that BSP_PROFILE names. */

@@ -41,12 +41,10 @@ void bspi_find_different_syncs(checker *self) {
   topic about = {DIFFERENT_SYNCS, self->accounts[bspi_ctx.pid].sync_site,
                  self->accounts[0].sync_site};
   if (about.site == about.other_site || !bspi_is_news(about)) return;
-  /* Inlining and unrolling give one line several addresses. */
-  source_line theirs = line_of(about.other_site);
-  if (strcmp(line_of(about.site).text, theirs.text) != 0)
+  if (bspi_lines_differ(bspi_code_address(about.site), bspi_code_address(about.other_site)))
     bspi_add_finding(
         self, about, bspi_call.name, bspi_ctx.pid,
         "it meets process 0 at another line, %s. Unless that is meant, one of them has "
         "skipped a bsp_sync.",
-        theirs.text);
+        line_of(about.other_site).text);
 }

@@ -59,10 +59,7 @@ void mcbsp_set_reserved_cores(const size_t *cores, size_t count) {
   replace(&reserved, cores, count);
 }
 
-size_t mcbsp_get_maximum_threads(void) {
-  bspi_read_settings();
-  return (size_t)bspi_job_size();
-}
+size_t mcbsp_get_maximum_threads(void) { return (size_t)bspi_job_size(); }
 
 size_t mcbsp_get_available_cores(void) {
   return available_cores ? available_cores : mcbsp_get_maximum_threads();

@@ -80,6 +80,17 @@ static void different_syncs(void) {
     bsp_sync(); /* at sync_of_others */
 }
 
+static inline __attribute__((always_inline)) void inlined_sync(void) { bsp_sync(); }
+
+static void copied_sync(void) {
+  if (pid == 0) {
+    inlined_sync();
+    pause_ms(1);
+  } else {
+    inlined_sync();
+  }
+}
+
 static void unread(void) {
   if (pid == 0) bsp_send(1, NULL, &pid, sizeof pid);
   if (pid == 2) bsp_send(1, NULL, &pid, sizeof pid); /* at unread_send */
@@ -148,6 +159,7 @@ int main(int argc, char **argv) {
                                        SCENARIO(far_source_is_written),
                                        SCENARIO(target_is_written),
                                        SCENARIO(different_syncs),
+                                       SCENARIO(copied_sync),
                                        SCENARIO(unread),
                                        SCENARIO(unread_at_end),
                                        SCENARIO(cut_short),
