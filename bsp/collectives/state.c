@@ -16,10 +16,11 @@ void bspi_copy_source(collective *op) {
 }
 
 bool bspi_is_source_at_risk(const collective *op) {
-  if (op->source_bytes <= 1024) return op->source_bytes; /* copying is quicker than asking */
+  const registry *areas = &bspi_ctx.areas;
+  /* Up to this size, copying is quicker than asking. */
+  if (op->source_bytes <= 1024 + sizeof(registration) * areas->slot_count) return op->source_bytes;
   for (int i = 0; i < bspi_ctx.partner_count; i++)
     if (bspi_ctx.peers[bspi_ctx.partners[i]].wishes.base) return true;
-  const registry *areas = &bspi_ctx.areas;
   for (slot_number slot = 1; slot < areas->slot_count; slot++)
     if (areas->entries[slot].live &&
         overlaps(areas->bases[slot], areas->entries[slot].size, op->source, op->source_bytes))
