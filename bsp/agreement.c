@@ -42,10 +42,8 @@ uint64_t bspi_propose(void) {
 void bspi_drop_proposals(void) {
   const change *pop = find_bad_pop();
   if (pop) {
-    call ending = bspi_call;
     enter_call("bsp_pop_reg", pop->site);
     bspi_warn(UNREGISTERED_POP, pop->address, bspi_diagnose_address(pop->address).text);
-    bspi_call = ending;
   }
   bspi_ctx.areas.pushes.count = bspi_ctx.areas.pops.count = 0;
 }

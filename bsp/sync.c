@@ -69,17 +69,20 @@ void bsp_sync(void) {
 
 void bspi_end_superstep(exchange_function *exchange) { end_superstep(exchange); }
 
-static void warn_of_undelivered(void) {
+/* The warnings name the calls at fault, and not the one that ends the section. */
+static void drop_unfinished_work(void) {
   call ending = bspi_call;
-  bspi_call = bspi_ctx.first_transfer;
-  bspi_warn("this and any later communication is not delivered, because no bsp_sync comes between "
-            "it and the end of the section.");
+  if (bspi_ctx.partner_count) {
+    bspi_call = bspi_ctx.first_transfer;
+    bspi_warn("this and any later communication is not delivered, because no bsp_sync comes "
+              "between it and the end of the section.");
+  }
+  bspi_drop_proposals();
   bspi_call = ending;
 }
 
 uint16_t bspi_end_last_superstep(uint16_t flags) {
-  if (bspi_ctx.partner_count) warn_of_undelivered();
-  bspi_drop_proposals();
+  drop_unfinished_work();
   bspi_flush_output();
   flags |= observe_departure();
   const delivery *met = bspi_exchange(bspi_ctx.main_lane, (vote){BY_END, flags});
