@@ -9,6 +9,8 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 /* CALL FLUSH. It ignores a unit that is not open, and takes NULL for all from 0 up. */
 extern void flush_unit(const int *unit) __asm__("_gfortran_flush_i4") __attribute__((weak));
@@ -16,9 +18,19 @@ extern void flush_unit(const int *unit) __asm__("_gfortran_flush_i4") __attribut
 enum { INPUT_UNIT = 5, OUTPUT_UNIT = 6, FIRST_NEW_UNIT = -10, MANY_UNITS = 1024 };
 
 /* libgfortran reads this as it starts, and then writes each record of standard output at once even
- * to a file, as it does to a pipe. bspfort links so that this runs first. */
+ * to a file, as it does to a pipe. */
+static const char UNBUFFERED[] = "GFORTRAN_UNBUFFERED_PRECONNECTED";
+
+/* bspfort links the shared library so that this runs first. */
 static __attribute__((constructor(101))) void unbuffer_standard_units(void) {
-  if (flush_unit) setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
+  if (flush_unit) setenv(UNBUFFERED, "y", false);
+}
+
+char *bspx_fortran_getenv(const char *name) {
+  size_t length = strlen(name);
+  for (char **entry = environ; entry && *entry; entry++)
+    if (!strncmp(*entry, name, length) && (*entry)[length] == '=') return *entry + length + 1;
+  return strcmp(name, UNBUFFERED) ? NULL : "y";
 }
 
 static void *flush_units(void *unused) {

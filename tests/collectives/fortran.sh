@@ -26,6 +26,7 @@ compile bspfort -O2 -std=f2018 -Wall -Werror -Wno-unused-parameter -fno-allow-ar
 check 'free form and the module compile as standard Fortran' succeeded
 compile bspfort free.o -o free
 compile bspfort --static-libbsp free.o -o free-static
+compile bspfort -static-libgfortran free.o -o free-static-libgfortran
 
 for configuration in "${STARTS[@]}"; do
   for program in fixed fixed-static; do
@@ -61,10 +62,13 @@ if [[ $HAVE_ELFUTILS == yes ]]; then
 fi
 
 turns=$(printf '%s\n' {0..5} 'sum 3'{,,})
-run bare 3 ./free turns
-check 'output to a file is in superstep order' printed "$turns"
-run bare 3 ./free-static turns
-check 'and with the static library it is complete' printed_in_any_order "$turns"
+for program in free free-static free-static-libgfortran; do
+  run bare 3 "./$program" turns
+  check "$program: output to a file is in superstep order" printed "$turns"
+  rm -f ./*.txt
+  run bare 3 "./$program" files
+  check "$program: files are complete" wrote "$(printf '%s\n' 'new '{0,1,2} once)" [abc].txt before.txt
+done
 run auto 3 ./free turns
 check 'output under a launcher is complete' printed_in_any_order "$turns"
 finish

@@ -4,11 +4,11 @@ source "$(dirname "$0")/../harness.sh"
 
 pages=$builddir/man
 
-# What a program writes to call each exported function, less the symbols that only macros and
-# MulticoreBSP's own headers name.
+# What a program writes to call each exported function, less the symbols that only macros, bspfort
+# and MulticoreBSP's own headers name.
 public_calls() {
   nm -D --defined-only "$builddir/.libs/libbsp.so" | awk '$2 ~ /[TW]/ { print $3 }' |
-    grep -vE '^(bspx_int_|mcbsp_(perf|debug|profile)_)|_typed$|^bspx_hpmove_int$' |
+    grep -vE '^(bspx_int_|mcbsp_(perf|debug|profile)_)|_typed$|^bspx_(hpmove_int|fortran_getenv)$' |
     sed -E 's/_$//; s/_fortran_comm/_comm/; s/^_ZN5mcbsp11(BSP_program).*/\1/'
 }
 calls_without_page() {
