@@ -25,7 +25,8 @@ typedef void bspx_any_function();
 #pragma GCC diagnostic pop
 BSPX_CALL void bsp_fold(bspx_any_function *op, void *src, void *dst, int nbytes);
 BSPX_CALL void bsp_scan(bspx_any_function *op, void *src, void *dst, int nbytes);
-#if defined __cplusplus || __STDC_VERSION__ > 201710L /* where () means no parameters */
+/* In C++ and C23, () means no parameters. */
+#if defined __cplusplus || (defined __STDC_VERSION__ && __STDC_VERSION__ > 201710L)
 #define bsp_fold(op, src, dst, nbytes) bsp_fold((bspx_any_function *)(op), src, dst, nbytes)
 #define bsp_scan(op, src, dst, nbytes) bsp_scan((bspx_any_function *)(op), src, dst, nbytes)
 #endif

@@ -19,11 +19,15 @@ tests_rules_spmd_CFLAGS = $(AM_CFLAGS) $(PROGRAM_CFLAGS)
 tests_rules_spmd_LDFLAGS = -no-install
 tests_rules_spmd_LDADD = libbsp.la $(PROGRAM_LINK_FLAGS) $(CHECK_LIBS)
 
+# The tests link statically too, also where --disable-static means that no archive is installed.
+check_DATA = .libs/libbsp.a
+.libs/libbsp.a: libbsp.la
+	@test -f $@ || $(LIBTOOL) --silent --tag=CC --mode=link $(CCLD) -o $@ $(libbsp_la_OBJECTS)
+
 # The shared library hides its internals.
 tests_units_units_SOURCES = tests/units/units.c
 tests_units_units_CPPFLAGS = $(libbsp_la_CPPFLAGS) $(CHECK_CFLAGS)
-tests_units_units_LDFLAGS = -static
-tests_units_units_LDADD = libbsp.la $(CHECK_LIBS)
+tests_units_units_LDADD = .libs/libbsp.a $(libbsp_la_LIBADD) $(CHECK_LIBS)
 
 .PHONY: check-huge
 check-huge:

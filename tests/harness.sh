@@ -10,7 +10,14 @@ builddir=$PWD
 # shellcheck source=tests/build.env.in
 source "$builddir/tests/build.env" || exit
 PATH=$builddir/tools:$builddir/tools/bspprof:$PATH
-unset "${!BSP_@}" LD_LIBRARY_PATH
+unset "${!BSP_@}"
+# An installed libbsp must not stand in for this one, but a site's MPI may need the other folders.
+IFS=: read -ra folders <<<"${LD_LIBRARY_PATH-}"
+unset LD_LIBRARY_PATH
+for folder in "${folders[@]}"; do
+  compgen -G "$folder/libbsp.so*" >/dev/null ||
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder
+done
 ulimit -c 0
 # Open MPI 4 otherwise pauses for seconds in every job that fails.
 export OMPI_MCA_odls_base_sigkill_timeout=0

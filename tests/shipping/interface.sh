@@ -14,9 +14,7 @@ defines_only() {
 }
 hides_internals() { defines_only "$public" -D "$1" && ! grep ^bspi_ "$scratch/names" >"$out"; }
 check 'the shared library exports only public names' hides_internals "$builddir/.libs/libbsp.so"
-if [[ -f $builddir/.libs/libbsp.a ]]; then
-  check 'the static library adds only bspi_*' defines_only "$public|bspi_.*" -g "$builddir/.libs/libbsp.a"
-fi
+check 'the static library adds only bspi_*' defines_only "$public|bspi_.*" -g "$builddir/.libs/libbsp.a"
 
 compile bspcc "$srcdir/tests/shipping/headers.c" -o "$scratch/headers"
 succeeded && run bare 1 "$scratch/headers"
@@ -29,7 +27,7 @@ compiles_cleanly() {
   for standard in "${@:3}"; do
     for dialect in -DNO_DIALECT '-include mcbsp.h' '-include bspx-prelude.h -DMCBSP_COMPATIBILITY_MODE'; do
       # shellcheck disable=SC2086 # A dialect is several words.
-      capture "$1" -x "$2" "-std=$standard" -Wall -Wextra -pedantic -Werror -fsyntax-only \
+      capture "$1" -x "$2" "-std=$standard" -Wall -Wextra -Wundef -pedantic -Werror -fsyntax-only \
         -I"$srcdir/include" $dialect "$srcdir/tests/shipping/headers.c"
       succeeded || return
     done
