@@ -13,6 +13,8 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
+AS_IF([test "$enable_shared" = no],
+      [AC_MSG_ERROR([the shared library cannot be left out. bspcc --static-libbsp links without it.])])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 

@@ -3,7 +3,7 @@ AC_DEFUN([SUPERSTEP_FORTRAN], [
   AC_ARG_VAR([MPIFC], [that MPI's Fortran compiler wrapper])
   AC_ARG_WITH([fortran], [AS_HELP_STRING([--without-fortran], [do without bspfort and the module])])
   AC_SEARCH_LIBS([pthread_timedjoin_np], [pthread])
-  : "${MPIFC:=$(echo "$MPICC" | sed 's,mpicc\(@<:@^/@:>@*\)$,mpifort\1,')}"
+  SUPERSTEP_BESIDE_MPICC([MPIFC], [mpifort])
   have_fortran=no
   AS_IF([test "$with_fortran" != no], [
     AC_MSG_CHECKING([whether $MPIFC is GNU Fortran 10 or later])
