@@ -100,4 +100,6 @@ check 'standard input may be closed' squares 2
 words=(-n 5 : '' 'a  b' --help --mca x y "it's" '$HOME' '*' '&')
 capture bsprun -n 1 printf '[%s]' "${words[@]}"
 check "every word after the program's name is the program's" printed "$(printf '[%s]' "${words[@]}")"
+count=mine options=mine word=mine capture bsprun -n 1 printenv -- count options word
+check "bsprun's own variables do not replace the user's" printed $'mine\nmine\nmine'
 finish

@@ -40,4 +40,14 @@ for transport in auto alltoall; do
   on_hosts "$transport" killed
   check "a killed remote process ends the job: $transport" ended
 done
+if [[ $MPI_KIND == openmpi ]]; then
+  # Unlike a variable or an option, a file of settings does not tell bsprun that there are other hosts.
+  printf '10.0.0.%s\n' {1..4} >"$scratch/hosts"
+  mkdir "$scratch"/.{openmpi,prte}
+  echo "orte_default_hostfile = $scratch/hosts" >"$scratch/.openmpi/mca-params.conf"
+  echo "prte_default_hostfile = $scratch/hosts" >"$scratch/.prte/mca-params.conf"
+  HOME=$scratch capture bsprun -n 4 uname -n
+  check "output comes back from the hosts of a site's own host file" \
+    test "$status,$(grep -cx 'host[1-4]' "$out")" = 0,4
+fi
 finish
