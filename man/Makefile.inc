@@ -9,7 +9,10 @@ man/stamp: man/pages.awk $(man_inputs) $(man_tools)
 	  $(AWK) -v version=$(VERSION) -v tools='$(man_tools)' -f $(srcdir)/man/pages.awk \
 	    $(man_inputs:%=$(srcdir)/%) && touch $@
 
+# Installs the pages, and docs/ beside README.md, so that its links hold.
 install-data-hook: man/stamp
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/docs/* '$(DESTDIR)$(docdir)/docs'
 	set -e; for section in man1 man3 man7; do \
 	  $(MKDIR_P) '$(DESTDIR)$(mandir)'/$$section; \
 	  $(INSTALL_DATA) man/$$section/* '$(DESTDIR)$(mandir)'/$$section; \
@@ -17,6 +20,7 @@ install-data-hook: man/stamp
 
 uninstall-hook: man/stamp
 	cd man && printf '$(DESTDIR)$(mandir)/%s\0' man?/* | xargs -0 rm -f
+	for file in $(srcdir)/docs/*; do rm -f '$(DESTDIR)$(docdir)/docs'/"$${file##*/}"; done
 
 clean-local:
 	rm -rf man/stamp man/man? man/examples

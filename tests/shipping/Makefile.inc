@@ -1,14 +1,13 @@
-shipping_tests = tests/shipping/interface.sh tests/shipping/manual.sh
+shipping_tests = tests/shipping/configure.sh tests/shipping/interface.sh tests/shipping/manual.sh
 TESTS += $(shipping_tests)
 EXTRA_DIST += $(shipping_tests) tests/shipping/carried.c tests/shipping/headers.c debian/changelog \
   debian/control debian/copyright debian/libbsp0.install debian/not-installed debian/rules \
-  debian/source debian/superstep.docs debian/superstep.examples debian/superstep.install \
-  debian/superstep.lintian-overrides
+  debian/source debian/superstep.install debian/superstep.lintian-overrides
 
-# Builds an example with the installed wrapper and with pkg-config, and runs it in both ways.
+# Builds an installed example with the installed wrapper and with pkg-config, and runs it in both ways.
 installcheck-local:
 	set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; \
-	example='$(srcdir)/examples/inner_product.c'; \
+	example='$(docdir)/examples/inner_product.c'; \
 	flags=$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs bsp); \
 	'$(bindir)/bspcc' $(CFLAGS) "$$example" -o "$$folder/by_wrapper"; \
 	cc $(CFLAGS) "$$example" $$flags -o "$$folder/by_pkg_config"; \
