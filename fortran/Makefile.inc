@@ -13,13 +13,13 @@ fortran/bsp.mod: fortran/bsp.f90 include/fbsp.h
 	  $(MPIFC) -fsyntax-only -I$(srcdir)/include -Jfortran $(srcdir)/fortran/bsp.f90 && touch $@
 endif
 
-EXTRA_DIST += benchmarks/fortran_puts.f90 benchmarks/c_puts.c
-CLEANFILES += benchmarks/fortran_puts benchmarks/c_puts.o
+EXTRA_DIST += benchmarks/fortran_calls.f90 benchmarks/c_calls.c
+CLEANFILES += benchmarks/fortran_calls benchmarks/c_calls.o
 
 .PHONY: bench-fortran
 bench-fortran: all
 	$(MKDIR_P) benchmarks
-	tools/bspcc -O2 -c -o benchmarks/c_puts.o $(srcdir)/benchmarks/c_puts.c
-	tools/bspfort -O2 -o benchmarks/fortran_puts $(srcdir)/benchmarks/fortran_puts.f90 \
-	  benchmarks/c_puts.o
-	tools/bsprun -n $(BENCH_PROCESSES) benchmarks/fortran_puts
+	tools/bspcc -O2 -c -o benchmarks/c_calls.o $(srcdir)/benchmarks/c_calls.c
+	tools/bspfort -O2 -o benchmarks/fortran_calls $(srcdir)/benchmarks/fortran_calls.f90 \
+	  benchmarks/c_calls.o
+	tools/bsprun -n $(BENCH_PROCESSES) benchmarks/fortran_calls
