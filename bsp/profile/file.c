@@ -120,7 +120,8 @@ static void describe_section(int file) {
   size_t size = log_offset(head, head->nprocs);
   struct rlimit limit; /* beyond which a signal would end the process, with no word of why */
   errno = EFBIG;
-  if ((!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur) || ftruncate(file, (off_t)size))
+  if ((!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur) ||
+      TEMP_FAILURE_RETRY(ftruncate(file, (off_t)size)))
     fail_to_write(profile.run.path);
   write_at(file, head, sizeof *head, 0);
 }
@@ -146,7 +147,8 @@ static char *map_log(int file) {
   size_t size = log_bytes(&profile.run.head);
   off_t offset = (off_t)log_offset(&profile.run.head, (size_t)bspi_ctx.pid);
   /* A full disk would otherwise show as a bus error in the middle of the run. */
-  if ((errno = posix_fallocate(file, offset, (off_t)size))) fail_to_write(profile.run.path);
+  while ((errno = posix_fallocate(file, offset, (off_t)size)))
+    if (errno != EINTR) fail_to_write(profile.run.path);
   char *log = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset);
   return log == MAP_FAILED ? NULL : log;
 }
@@ -197,8 +199,11 @@ void bspi_close_log(void) {
   const profile_head *head = &profile.run.head;
   log_parts log = parts_of_log(head, profile.log);
   if (!profile.is_apart) {
-    /* Other hosts see only what has reached the file's server. */
-    if (head->hosts > 1) msync(log.head, log_bytes(head), MS_SYNC);
+    /* Other hosts see only what has reached the file's server. The program's own result is worth
+     * more than its profile, so it goes on. */
+    if (head->hosts > 1 && msync(log.head, log_bytes(head), MS_SYNC))
+      bspi_warn("this process's part of the profile %s may be lost: %s.", profile.run.path,
+                strerror(errno));
     munmap(log.head, log_bytes(head));
   }
   for (int pid = 0; profile.someone_is_apart && pid < bspi_ctx.nprocs; pid += LOGS_A_ROUND)

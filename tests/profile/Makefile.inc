@@ -1,7 +1,7 @@
 profile_tests = tests/profile/recording.sh tests/profile/reading.sh tests/profile/page.sh
 TESTS += $(profile_tests)
 EXTRA_DIST += $(profile_tests) tests/profile/common.sh tests/profile/workloads.c \
-  tests/profile/communicators.c tests/profile/unshared_folder.c \
+  tests/profile/communicators.c tests/profile/unshared_folder.c tests/profile/faulty_disk.c \
   tests/profile/version1.prof.gz tests/profile/gestures.js
 
 if HAVE_JANSSON
