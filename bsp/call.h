@@ -16,6 +16,8 @@ typedef struct {
 #define HIDDEN __attribute__((visibility("hidden")))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
+/* Starts a cache line: by where else it begins, a fast path is up to a fifth slower. */
+#define FAST_ENTRY __attribute__((aligned(64)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -56,12 +56,11 @@ static inline slot_number check_transfer(int pid, const void *area, size_t offse
   return slot;
 }
 
-/* The same checks for the fast paths, whose `nbytes` is from 1 to MAX_SHORT_SIZE. Returns 0 if the
- * transfer is wrong or does not suit a short record. */
+/* The same checks for the fast paths, whose `pid` is valid and whose `nbytes` is from 1 to
+ * MAX_SHORT_SIZE. Returns 0 if the transfer is wrong or does not suit a short record. */
 ALWAYS_INLINE short_place locate(int pid, const void *area, size_t offset, size_t nbytes,
                                  const void *local) {
-  if (UNLIKELY((unsigned)pid >= bspi_ctx.fast_nprocs || offset > MAX_SHORT_OFFSET || !local))
-    return 0;
+  if (UNLIKELY(offset > MAX_SHORT_OFFSET || !local)) return 0;
   const map_entry *entry = map_find(&bspi_ctx.areas.map, area);
   if (UNLIKELY(offset + nbytes > entry->least_size) &&
       (!entry->sizes || offset + nbytes > entry->sizes[(unsigned)pid]))

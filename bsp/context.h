@@ -19,18 +19,27 @@ static inline size_t bytes_written(const writer *pen) {
   return (uintptr_t)pen->cursor - (uintptr_t)pen->base;
 }
 
+typedef struct {
+  uint64_t calls, bytes;
+} call_totals;
+
+static inline void count_call(call_totals *totals, size_t nbytes) {
+  totals->calls++;
+  totals->bytes += nbytes;
+}
+
 /* What this superstep has for one other process. */
 typedef struct {
   writer table;
   short_place run_end; /* of the table's last record, if a put may extend that; else 0 */
   record *run;         /* the last put's record; NULL if there are no puts */
   message_totals messages;
-  bool is_partner;
   writer wishes; /* the gets, with where their results go; see gets.h */
   short_place wish_end;
   block *wish_memory;
-  char padding[24]; /* to a power of two */
+  call_totals puts, gets; /* for the profiler, which clears them; else they mean nothing */
 } peer;
+_Static_assert(sizeof(peer) == 128, "the fast paths find a peer with a shift");
 
 typedef struct {
   int borrower;
@@ -52,6 +61,7 @@ typedef struct checker checker;
 typedef struct {
   /* A call whose pid is below this may take the fast path. 0 outside a section. */
   unsigned fast_nprocs;
+  unsigned uncounted_nprocs; /* the same for a put that is not counted; 0 in a profiled run */
   int nprocs, pid;
   peer *peers;   /* by pid */
   int *partners; /* those that this superstep has something for */

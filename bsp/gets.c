@@ -51,6 +51,7 @@ ALWAYS_INLINE void get_in_general(int pid, const void *area, size_t offset, void
   if (!slot) return;
   observe_transfer(unbuffered ? BY_HPGET : BY_GET, pid, dst, nbytes);
   peer *owner = reserve_wish(pid);
+  count_call(&owner->gets, nbytes);
   if (unbuffered && may_lend() && nbytes >= bspi_smallest_loan(bspi_ctx.members, pid))
     append_wide(owner, (wide_wish){{{slot, LOANED_TRANSFER, 0}, nbytes, offset}, dst});
   else if (is_short(slot, offset, nbytes))
@@ -71,20 +72,23 @@ static OUT_OF_LINE void hpget_slowly(int pid, const void *area, size_t offset, v
 
 /* The fast path. False if the get is wrong, rare, or needs the list to grow. */
 ALWAYS_INLINE bool get_quickly(int pid, const void *area, size_t offset, void *dst, size_t nbytes) {
+  if (UNLIKELY((unsigned)pid >= bspi_ctx.fast_nprocs)) return false;
   short_place place = locate(pid, area, offset, nbytes, dst);
   if (!place) return false;
   peer *owner = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&owner->wishes, sizeof(wish)))) return false;
   append_short(owner, place, dst, nbytes);
+  count_call(&owner->gets, nbytes);
   return true;
 }
 
-void bsp_get(bsp_pid_t pid, const void *area, size_t offset, void *dst, size_t nbytes) {
+FAST_ENTRY void bsp_get(bsp_pid_t pid, const void *area, size_t offset, void *dst, size_t nbytes) {
   if (nbytes - 1 >= MAX_SHORT_SIZE || !get_quickly(pid, area, offset, dst, nbytes))
     get_slowly(pid, area, offset, dst, nbytes, CALLER);
 }
 
-void bsp_hpget(bsp_pid_t pid, const void *area, size_t offset, void *dst, size_t nbytes) {
+FAST_ENTRY void bsp_hpget(bsp_pid_t pid, const void *area, size_t offset, void *dst,
+                          size_t nbytes) {
   if (nbytes - 1 >= NEVER_LOANED_BYTES || !get_quickly(pid, area, offset, dst, nbytes))
     hpget_slowly(pid, area, offset, dst, nbytes, CALLER);
 }

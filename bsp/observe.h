@@ -1,5 +1,5 @@
-/* Where the runtime shows its work to those who observe it. Whoever wants to see transfers closes
- * the fast paths, so that a normal run pays nothing there. */
+/* Where the runtime shows its work to those who observe it. The checker closes the fast paths, and
+ * the profiler reads the peers' totals at the sync, so that a normal run pays nothing in a call. */
 #ifndef BSP_OBSERVE_H
 #define BSP_OBSERVE_H
 
@@ -12,8 +12,9 @@
 static inline void open_observers(void) {
   bspi_ctx.checker = bspi_open_checker();
   bspi_ctx.profiler = bspi_open_profiler();
-  if (bspi_ctx.checker || bspi_ctx.profiler) bspi_ctx.fast_nprocs = 0;
-  bspi_ctx.observed = !bspi_ctx.fast_nprocs || bspi_settings.timeout;
+  if (bspi_ctx.checker) bspi_ctx.fast_nprocs = 0;
+  bspi_ctx.uncounted_nprocs = bspi_ctx.profiler ? 0 : bspi_ctx.fast_nprocs;
+  bspi_ctx.observed = bspi_ctx.checker || bspi_ctx.profiler || bspi_settings.timeout;
 }
 
 static inline void close_observers(void) {
@@ -21,11 +22,12 @@ static inline void close_observers(void) {
   if (bspi_ctx.profiler) bspi_close_profiler();
 }
 
-/* A put, get or send whose arguments are right. `local` is its end in the caller's memory. */
+/* A put, get or send on its slow path, whose arguments are right. `local` is its end in the
+ * caller's memory. */
 static inline void observe_transfer(transfer_kind kind, int pid, const void *local, size_t nbytes) {
   if (LIKELY(!bspi_ctx.observed)) return;
   if (bspi_ctx.checker) bspi_check_transfer(kind, pid, local, nbytes);
-  if (bspi_ctx.profiler) profile_transfer(bspi_ctx.profiler, kind, pid, nbytes);
+  if (bspi_ctx.profiler) profile_transfer(kind, nbytes);
 }
 
 /* When that call, if it is a put or send, has done its copying. */
@@ -43,9 +45,9 @@ static inline uint16_t observe_departure(void) {
   return bspi_ctx.checker ? bspi_check_departure() : 0;
 }
 
-/* When the tables, if there are any, have been posted. */
-static inline void observe_posted(void) {
-  if (bspi_ctx.profiler) bspi_profile_posted();
+/* When the table for `pid` is complete up to `end`. Returns its new end. */
+static inline char *observe_table(int pid, char *end) {
+  return UNLIKELY(bspi_ctx.profiler) ? bspi_append_tally(pid, end) : end;
 }
 
 /* After the exchange, before anything is written. */

@@ -58,6 +58,7 @@ ALWAYS_INLINE void put_in_general(int pid, const void *src, const void *area, si
   slot_number slot = check_transfer(pid, area, offset, nbytes, "source", src);
   if (!slot) return;
   observe_transfer(unbuffered ? BY_HPPUT : BY_PUT, pid, src, nbytes);
+  count_call(&bspi_ctx.peers[pid].puts, nbytes);
   if (unbuffered && may_lend() && suits_loan(pid, src, nbytes)) {
     append_wide(pid, (wide_record){{slot, LOANED_TRANSFER, 0}, nbytes, offset}, &src, sizeof src);
     add_loan((loan){pid, src, nbytes});
@@ -82,24 +83,48 @@ static OUT_OF_LINE void hpput_slowly(int pid, const void *src, const void *area,
 }
 
 /* The fast path. False if the put is wrong, rare, or needs the table to grow. */
-ALWAYS_INLINE bool put_quickly(int pid, const void *src, const void *area, size_t offset,
-                               size_t nbytes) {
+ALWAYS_INLINE bool put_quickly(bool counts, int pid, const void *src, const void *area,
+                               size_t offset, size_t nbytes) {
+  if (UNLIKELY((unsigned)pid >= (counts ? bspi_ctx.fast_nprocs : bspi_ctx.uncounted_nprocs)))
+    return false;
   short_place place = locate(pid, area, offset, nbytes, src);
   if (!place) return false;
   peer *to = &bspi_ctx.peers[(unsigned)pid];
   if (UNLIKELY(!has_room(&to->table, SHORT_OVERHEAD + nbytes))) return false;
+  if (counts) count_call(&to->puts, nbytes);
   copy_bytes(append_short(to, place, nbytes), src, nbytes);
   return true;
 }
 
-void bsp_put(bsp_pid_t pid, const void *src, const void *area, size_t offset, size_t nbytes) {
-  if (!BY_SIZE(nbytes, MAX_SHORT_SIZE, put_quickly, pid, src, area, offset))
-    put_slowly(pid, src, area, offset, nbytes, CALLER);
+/* Counting would add a twentieth to every put, so a profiled run has its own copy of that path. */
+ALWAYS_INLINE bool put_if_profiled(int pid, const void *src, const void *area, size_t offset,
+                                   size_t nbytes) {
+  return LIKELY(bspi_ctx.profiler) &&
+         BY_SIZE(nbytes, NEVER_LOANED_BYTES, put_quickly, true, pid, src, area, offset);
 }
 
-void bsp_hpput(bsp_pid_t pid, const void *src, const void *area, size_t offset, size_t nbytes) {
-  if (!BY_SIZE(nbytes, NEVER_LOANED_BYTES, put_quickly, pid, src, area, offset))
-    hpput_slowly(pid, src, area, offset, nbytes, CALLER);
+static FAST_ENTRY OUT_OF_LINE void put_otherwise(int pid, const void *src, const void *area,
+                                                 size_t offset, size_t nbytes, call_site site) {
+  if (!put_if_profiled(pid, src, area, offset, nbytes))
+    put_slowly(pid, src, area, offset, nbytes, site);
+}
+
+static FAST_ENTRY OUT_OF_LINE void hpput_otherwise(int pid, const void *src, const void *area,
+                                                   size_t offset, size_t nbytes, call_site site) {
+  if (!put_if_profiled(pid, src, area, offset, nbytes))
+    hpput_slowly(pid, src, area, offset, nbytes, site);
+}
+
+FAST_ENTRY void bsp_put(bsp_pid_t pid, const void *src, const void *area, size_t offset,
+                        size_t nbytes) {
+  if (!BY_SIZE(nbytes, MAX_SHORT_SIZE, put_quickly, false, pid, src, area, offset))
+    put_otherwise(pid, src, area, offset, nbytes, CALLER);
+}
+
+FAST_ENTRY void bsp_hpput(bsp_pid_t pid, const void *src, const void *area, size_t offset,
+                          size_t nbytes) {
+  if (!BY_SIZE(nbytes, NEVER_LOANED_BYTES, put_quickly, false, pid, src, area, offset))
+    hpput_otherwise(pid, src, area, offset, nbytes, CALLER);
 }
 
 void bspi_lend_put_sources(void) {

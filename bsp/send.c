@@ -57,12 +57,12 @@ ALWAYS_INLINE void send(int pid, const void *tag, const void *payload, size_t nb
   if (!sent) send_slowly(pid, tag, payload, nbytes, kind, site);
 }
 
-void bsp_send(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
+FAST_ENTRY void bsp_send(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
   send(pid, tag, payload, nbytes, BY_SEND, CALLER);
 }
 
 /* The one copy that a message needs is the one into the table, whenever that is made. */
-void bsp_hpsend(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
+FAST_ENTRY void bsp_hpsend(bsp_pid_t pid, const void *tag, const void *payload, size_t nbytes) {
   send(pid, tag, payload, nbytes, BY_HPSEND, CALLER);
 }
 

@@ -20,7 +20,6 @@ ALWAYS_INLINE void take_steps(exchange_function *exchange, bool observed) {
   /* 1. The calls have filled a table for each destination. */
   uint16_t flags = observed ? observe_departure() : 0;
   if (ctx->partner_count) flags |= bspi_post_tables();
-  if (observed) observe_posted();
   bool proposes = has_proposals();
   vote mine = {proposes ? bspi_propose() : BY_SYNC, flags};
 

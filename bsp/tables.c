@@ -1,8 +1,9 @@
 #include "bsp/tables.h"
 
 #include "bsp/gets.h"
+#include "bsp/observe.h"
 
-enum { ENDING_BYTES = sizeof(uint64_t) + sizeof(message_totals) + 1 };
+enum { ENDING_BYTES = sizeof(uint64_t) + sizeof(message_totals) + 1 + MAX_TALLY_BYTES };
 
 static char *append(char *cursor, const void *bytes, size_t nbytes) {
   memcpy(cursor, bytes, nbytes);
@@ -25,6 +26,7 @@ static void post_table(int pid) {
     parts |= HAS_MESSAGES;
   }
   *cursor++ = parts;
+  cursor = observe_table(pid, cursor);
   bspi_post(bspi_ctx.main_lane, pid, (size_t)(cursor - to->table.base));
 }
 
@@ -45,6 +47,5 @@ void bspi_reset_tables(void) {
     to->run_end = to->wish_end = 0;
     to->messages = (message_totals){0};
     to->run = NULL;
-    to->is_partner = false;
   }
 }

@@ -7,11 +7,10 @@
 /* The flags of a superstep's vote. */
 enum { SOMEONE_GETS = DIGESTS_DIFFER << 1 };
 
-/* Notes that this superstep has something for `pid`. */
+/* Notes that this superstep has something for `pid`. The caller starts its table or its wishes. */
 static inline peer *partner(int pid) {
   peer *to = &bspi_ctx.peers[pid];
-  if (!to->is_partner) {
-    to->is_partner = true;
+  if (!to->table.base && !to->wishes.base) {
     if (!bspi_ctx.partner_count) bspi_ctx.first_transfer = bspi_call;
     bspi_ctx.partners[bspi_ctx.partner_count++] = pid;
   }

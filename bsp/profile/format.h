@@ -73,7 +73,7 @@ typedef struct {
   uint64_t bytes_out, bytes_in;
   uint32_t calls_out, calls_in; /* or UINT32_MAX, if more */
   uint32_t site;
-  uint16_t kind; /* of its last call: put, hpput, get, hpget, send or hpsend, from 0 */
+  uint16_t kind; /* of one of its calls: put, hpput, get, hpget, send or hpsend, from 0 */
   uint16_t flags;
 } step_record;
 

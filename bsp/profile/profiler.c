@@ -12,11 +12,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* A tally as it travels: with a put of one word it still fits the first line of an envelope. */
+/* A tally as it ends a table: so small that a few words still fit the first line of an envelope.
+ * One with greater numbers goes whole, followed by IS_LONG. */
 typedef struct {
-  uint64_t given_bytes, asked_bytes;
-  uint32_t given_calls, asked_calls;
-} trailer;
+  uint8_t given_bytes, asked_bytes, given_calls, asked_calls;
+} short_tally;
+static const short_tally IS_LONG = {.given_bytes = UINT8_MAX};
+_Static_assert(sizeof(tally) + sizeof(short_tally) <= MAX_TALLY_BYTES, "tables have room for both");
 
 typedef struct {
   step_record record;
@@ -84,7 +86,13 @@ static bool look_up_site(uint32_t *number) {
 void bspx_label(const char *label) {
   if (!run.innermost) return;
   copy_text(run.label, sizeof run.label, label ? label : "");
-  run.label_hash = hash_text(run.label);
+  /* A word at a time, since a program may label every superstep. */
+  run.label_hash = 0;
+  for (size_t at = 0; at < sizeof run.label && run.label[at]; at += sizeof(uint64_t)) {
+    uint64_t word;
+    memcpy(&word, run.label + at, sizeof word);
+    run.label_hash = hash_word(run.label_hash, word);
+  }
 }
 
 /* ---- Traffic ---- */
@@ -104,27 +112,43 @@ void bspi_profile_copy_begins(void) { run.copy_began = now(); }
 
 void bspi_profile_copy_ends(void) { run.current.record.copying += now() - run.copy_began; }
 
-void bspi_profile_posted(void) {
-  lane *route = bspi_ctx.main_lane;
-  for (int i = 0; i < bspi_ctx.partner_count; i++) {
-    int pid = bspi_ctx.partners[i];
-    tally *own = &run.innermost->tallies[pid];
-    count_sent(&run.current.out, pid, (flow){own->given_bytes, own->given_calls});
-    if (pid != bspi_ctx.pid) add_flow(&run.current.in, (flow){own->asked_bytes, own->asked_calls});
-    trailer told = {own->given_bytes, own->asked_bytes, at_most_32_bits(own->given_calls),
-                    at_most_32_bits(own->asked_calls)};
-    *own = (tally){0};
-    size_t size = bspi_posted(route, pid);
-    memcpy(bspi_table(route, pid, size, size + sizeof told).base + size, &told, sizeof told);
-    bspi_post(route, pid, size + sizeof told);
+static char *write_tally(char *end, tally own) {
+  short_tally brief = {(uint8_t)own.given_bytes, (uint8_t)own.asked_bytes, (uint8_t)own.given_calls,
+                       (uint8_t)own.asked_calls};
+  if ((own.given_bytes | own.asked_bytes | own.given_calls | own.asked_calls) >= UINT8_MAX) {
+    end = mempcpy(end, &own, sizeof own);
+    brief = IS_LONG;
   }
+  return mempcpy(end, &brief, sizeof brief);
+}
+
+ALWAYS_INLINE void take_off_table(arrival *table, void *bytes, size_t nbytes) {
+  table->size -= nbytes;
+  memcpy(bytes, table->data + table->size, nbytes);
+}
+
+static tally take_tally(arrival *table) {
+  short_tally brief;
+  take_off_table(table, &brief, sizeof brief);
+  tally told = {brief.given_bytes, brief.asked_bytes, brief.given_calls, brief.asked_calls};
+  if (brief.given_bytes == IS_LONG.given_bytes) take_off_table(table, &told, sizeof told);
+  return told;
+}
+
+char *bspi_append_tally(int pid, char *end) {
+  peer *to = &bspi_ctx.peers[pid];
+  uint64_t message_bytes = to->messages.payload_bytes + to->messages.count * bspi_ctx.tag_size;
+  tally own = {to->puts.bytes + message_bytes, to->gets.bytes, to->puts.calls + to->messages.count,
+               to->gets.calls};
+  to->puts = to->gets = (call_totals){0};
+  count_sent(&run.current.out, pid, (flow){own.given_bytes, own.given_calls});
+  if (pid != bspi_ctx.pid) add_flow(&run.current.in, (flow){own.asked_bytes, own.asked_calls});
+  return write_tally(end, own);
 }
 
 void bspi_profile_arrival(const delivery *tables) {
   for (arrival *table = tables->arrivals; table < tables->arrivals + tables->count; table++) {
-    trailer told;
-    table->size -= sizeof told;
-    memcpy(&told, table->data + table->size, sizeof told);
+    tally told = take_tally(table);
     if (told.asked_calls)
       count_sent(&run.current.out, table->source, (flow){told.asked_bytes, told.asked_calls});
     if (table->source != bspi_ctx.pid)
@@ -220,9 +244,7 @@ profiler *bspi_open_profiler(void) {
   if (!run.innermost && !bspi_settings.profile) return NULL;
   size_t nprocs = (size_t)bspi_ctx.nprocs;
   profiler *own = bspi_allocate(1, sizeof *own);
-  *own = (profiler){.tallies = bspi_allocate(nprocs, sizeof(tally)),
-                    .section_pids = bspi_allocate(nprocs, sizeof(int)),
-                    .outer = run.innermost};
+  *own = (profiler){.section_pids = bspi_allocate(nprocs, sizeof(int)), .outer = run.innermost};
   if (own->outer)
     begin_group(own);
   else
@@ -233,7 +255,6 @@ profiler *bspi_open_profiler(void) {
 void bspi_close_profiler(void) {
   profiler *own = run.innermost;
   run.innermost = own->outer;
-  free(own->tallies);
   free(own->section_pids);
   free(own);
   if (run.innermost) {

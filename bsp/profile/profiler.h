@@ -11,11 +11,11 @@ typedef struct {
   uint64_t given_bytes, asked_bytes;
   uint64_t given_calls, asked_calls;
 } tally;
+enum { MAX_TALLY_BYTES = sizeof(tally) + 4 };
 
 /* Of one machine: the section, or a group. */
 typedef struct profiler {
-  tally *tallies;     /* by pid */
-  transfer_kind kind; /* of the superstep's last call */
+  transfer_kind kind; /* of one of the superstep's calls */
   int *section_pids;  /* by pid */
   uint64_t identity, supersteps;
   uint32_t depth;
@@ -31,23 +31,16 @@ enum { TIMED_COPY_BYTES = 8192 };
 void bspi_profile_copy_begins(void);
 void bspi_profile_copy_ends(void);
 
-static inline void profile_transfer(profiler *own, transfer_kind kind, int pid, size_t nbytes) {
-  tally *to = &own->tallies[pid];
-  own->kind = kind;
-  if (kind == BY_GET || kind == BY_HPGET) {
-    to->asked_bytes += nbytes;
-    to->asked_calls++;
-  } else {
-    to->given_bytes += nbytes + (kind >= BY_SEND ? bspi_ctx.tag_size : 0);
-    to->given_calls++;
-    if (UNLIKELY(nbytes >= TIMED_COPY_BYTES)) bspi_profile_copy_begins();
-  }
+/* A call on its slow path: a large one, or at least the first for each partner. */
+static inline void profile_transfer(transfer_kind kind, size_t nbytes) {
+  bspi_ctx.profiler->kind = kind;
+  if (nbytes >= TIMED_COPY_BYTES && kind != BY_GET && kind != BY_HPGET) bspi_profile_copy_begins();
 }
 
-/* The stages of a sync: at its top, once the tables are posted, when they arrive, and at its end.
- */
+/* The stages of a sync: at its top, for each table that leaves, when they arrive, and at its end.
+ * The second returns the table's new end. */
 void bspi_profile_entry(void);
-void bspi_profile_posted(void);
+char *bspi_append_tally(int pid, char *end);
 void bspi_profile_arrival(const delivery *tables);
 void bspi_profile_exit(void);
 

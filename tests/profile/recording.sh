@@ -21,6 +21,7 @@ moved() { at "$1" "f[\"count\"] == 1 && f[\"h_bytes\"] == $2 && f[\"h_calls\"] =
 
 counts_are_exact() {
   moved all_to_one 2400 300 && moved shift 262144 1 && moved gets 210 21 && moved messages 72 3 &&
+    moved all_sizes $((4 * 65535 + 16 * 4)) 64 && at tally_limit 'f["h_bytes"] == 765' &&
     moved branch 0 0 && at end 'f["call"] ~ "bsp_end"'
 }
 collectives_show() {
@@ -39,17 +40,27 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   check "collectives show as such: $configuration" collectives_show
   check "groups show as such: $configuration" groups_show
 done
+run bare 4 env BSP_CHECK=1 BSP_PROFILE=run.prof ./workloads traffic
+succeeded && capture bspprof --csv run.prof
+check 'bytes and calls are exact beside the checker' counts_are_exact
 profile bare 1 traffic
 check 'what a process sends itself is no part of h' moved all_to_one 0 0
 
-compile bspcc -O2 "$source_file" "$srcdir/tests/profile/unshared_folder.c" -o apart
+compile bspcc -O2 "$source_file" "$srcdir"/tests/profile/{unshared_folder,faulty_disk}.c -o apart
 for start in "${STARTS[@]}"; do
   binary=apart profile "$start" 4 traffic
-  check "processes that cannot open the file hand in their logs: $start" counts_are_exact
+  check "processes that cannot open the file hand in their logs, whatever interrupts: $start" \
+    counts_are_exact
 done
 run bare 3 env BSP_PROFILE=run.prof ./apart aborted
 capture bspprof run.prof
 check 'after an abort they are said to be missing' succeeded_saying 'leave out 2 of the 3'
+run bare 2 env BSP_PROFILE=run.prof DISK_IS_FULL=1 ./apart traffic
+check 'a full disk is named at the start' failed_saying 'cannot write the profile' 'No space left'
+if [[ ${CONFIGURATIONS[*]} == *mixed* ]]; then
+  run mixed 2 env BSP_PROFILE=run.prof ./apart labels
+  check 'a part that does not reach the server is reported' succeeded_saying 'may be lost: Input'
+fi
 
 for start in "${STARTS[@]}"; do
   for ending in aborted killed; do

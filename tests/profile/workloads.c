@@ -83,6 +83,20 @@ static void traffic(void) {
   bsp_qsize(&count, &bytes);
   EXPECT(count == 1 && bytes == 20);
 
+  /* Small and large calls take different paths, and are all counted once. */
+  for (size_t nbytes = 1; nbytes < BLOCK / 4; nbytes *= 2) {
+    bsp_put(neighbour(), local, area, nbytes, nbytes);
+    bsp_hpput(neighbour(), local, area, BLOCK / 4 + nbytes, nbytes);
+    bsp_send(neighbour(), &pid, local, nbytes);
+    bsp_hpget(neighbour(), area, BLOCK / 2, local + BLOCK / 2 + nbytes, nbytes);
+  }
+  bsp_sync(); /* at all_sizes */
+
+  for (size_t nbytes = 254; nbytes <= 256; nbytes++) {
+    bsp_put(neighbour(), local, area, 0, nbytes);
+    bsp_sync(); /* at tally_limit */
+  }
+
   if (pid == 0) { /* NOLINT(bugprone-branch-clone): they differ in their lines */
     bsp_sync();   /* at branch */
   } else {
