@@ -20,8 +20,9 @@ static struct {
   void (*before_finalize)(void);
   bool has_comm, spans_hosts;
   MPI_Comm comm;
+  MPI_Comm farewell; /* of all ranks, where only communicators of the program's have had sections */
   int host;
-} job;
+} job = {.farewell = MPI_COMM_NULL};
 
 static bool mpi_has_started(void) {
   int started;
@@ -84,8 +85,10 @@ static void check_launcher(void) {
 static void let_network_settle(void) {
 #if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
   if (!job.spans_hosts && !getenv("UCX_TLS")) return;
-  MPI_Request request;
-  MPI_Ibarrier(job.comm, &request);
+  /* Ranks that have had no section do not come here, so a barrier needs one that took them all. */
+  MPI_Comm all = job.has_comm ? job.comm : job.farewell;
+  MPI_Request request = MPI_REQUEST_NULL;
+  if (all != MPI_COMM_NULL) MPI_Ibarrier(all, &request);
   bspi_await_requests(&request, 1, 0);
   sleep_for(100 * MILLISECOND);
 #endif
@@ -96,8 +99,9 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *extra) {
   (void)comm, (void)key, (void)value, (void)extra;
   job.before_finalize();
   bspi_dismiss_sentinel();
-  if (!job.has_comm) return MPI_SUCCESS;
   let_network_settle();
+  if (job.farewell != MPI_COMM_NULL) MPI_Comm_free(&job.farewell);
+  if (!job.has_comm) return MPI_SUCCESS;
   job.has_comm = false;
   return MPI_Comm_free(&job.comm);
 }
@@ -163,7 +167,7 @@ MPI_Comm bspi_communicator_within(MPI_Comm comm, const int *ranks, int size) {
   return within;
 }
 
-static int lowest_rank_on_host(MPI_Comm comm, bool *spans_hosts) {
+static int lowest_rank_on_host(MPI_Comm comm) {
   MPI_Comm local;
   MPI_Group local_group, group;
   MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &local);
@@ -173,22 +177,25 @@ static int lowest_rank_on_host(MPI_Comm comm, bool *spans_hosts) {
   MPI_Group_translate_ranks(local_group, 1, &first, group, &lowest);
   MPI_Group_size(group, &size);
   MPI_Group_size(local_group, &local_size);
-  *spans_hosts = local_size < size;
+  job.spans_hosts |= local_size < size;
   MPI_Group_free(&group);
   MPI_Group_free(&local_group);
   MPI_Comm_free(&local);
   return lowest;
 }
 
-int bspi_lowest_rank_on_host(MPI_Comm comm) {
-  bool spans_hosts;
-  return lowest_rank_on_host(comm, &spans_hosts);
+int bspi_survey_communicator(MPI_Comm comm) {
+  int likeness;
+  MPI_Comm_compare(comm, MPI_COMM_WORLD, &likeness);
+  if (likeness != MPI_UNEQUAL && !job.has_comm && job.farewell == MPI_COMM_NULL)
+    job.farewell = bspi_duplicate(comm);
+  return lowest_rank_on_host(comm);
 }
 
 MPI_Comm bspi_job_communicator(void) {
   if (!job.has_comm) {
     job.comm = bspi_duplicate(MPI_COMM_WORLD);
-    job.host = lowest_rank_on_host(job.comm, &job.spans_hosts);
+    job.host = lowest_rank_on_host(job.comm);
     job.has_comm = true;
   }
   return job.comm;
@@ -238,6 +245,7 @@ void bspi_abort_ranks(int status) {
   /* The cause has been named, and MPI's own notice would bury it. */
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   /* The others may be waiting in MPI_Init, which need not notice that we have gone. */
+  signal(SIGALRM, SIG_DFL);
   alarm(3);
   start_mpi();
   if (bspi_mpi_is_running()) MPI_Abort(MPI_COMM_WORLD, status);

@@ -22,9 +22,10 @@ int bspi_rank_so_far(void);
 MPI_Comm bspi_job_communicator(void);
 int bspi_job_host(void);
 
-/* Both collective over `comm`. */
+/* Both collective over `comm`. The second, before a section on it, notes what the end of the job
+ * needs to know, and returns its lowest rank on this host. */
 MPI_Comm bspi_duplicate(MPI_Comm comm);
-int bspi_lowest_rank_on_host(MPI_Comm comm);
+int bspi_survey_communicator(MPI_Comm comm);
 
 /* Collective over those `ranks` of `comm`. */
 MPI_Comm bspi_communicator_within(MPI_Comm comm, const int *ranks, int size);

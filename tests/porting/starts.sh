@@ -13,6 +13,10 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   run "$configuration" 4 "$program" halves
   check "sections on disjoint communicators: $configuration" printed_in_any_order $'2\n2\n4\n4'
 done
+if [[ $MPI_KIND == mpich ]]; then
+  MPIR_CVAR_NOLOCAL=1 UCX_TLS=tcp,self UCX_NET_DEVICES=lo run auto 4 "$program" halves
+  check '... and MPI_Finalize returns over TCP' printed_in_any_order $'2\n2\n4\n4'
+fi
 
 [[ $MPI_KIND == mpich ]] && other=mpiexec.openmpi || other=mpiexec.mpich
 with_mpi=$program

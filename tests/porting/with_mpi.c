@@ -64,5 +64,6 @@ int main(int argc, char **argv) {
   }
   printf("%d\n", sum);
   if (argc > 1) MPI_Comm_free(&comm);
+  MPI_Barrier(MPI_COMM_WORLD);
   return MPI_Finalize();
 }
