@@ -5,16 +5,28 @@
 
 #include <unistd.h>
 
-/* std::cout has a buffer of its own after sync_with_stdio(false). Weak, so that C programs need no
- * libstdc++. Its first word, the virtual table, is set once it has been constructed. */
-extern void *std_cout __asm__("_ZSt4cout") __attribute__((weak));
-extern void *flush_ostream(void *stream) __asm__("_ZNSo5flushEv") __attribute__((weak));
+/* These streams have buffers of their own after sync_with_stdio(false). Weak, so that C programs
+ * need no libstdc++. */
+#define FROM_LIBSTDCXX(name) __asm__(name) __attribute__((weak))
+extern void *std_cout FROM_LIBSTDCXX("_ZSt4cout"), *std_clog FROM_LIBSTDCXX("_ZSt4clog");
+extern void *std_wcout FROM_LIBSTDCXX("_ZSt5wcout"), *std_wclog FROM_LIBSTDCXX("_ZSt5wclog");
+extern void *flush_narrow(void *stream) FROM_LIBSTDCXX("_ZNSo5flushEv");
+extern void *flush_wide(void *stream)
+    FROM_LIBSTDCXX("_ZNSt13basic_ostreamIwSt11char_traitsIwEE5flushEv");
 
 static int former_mode;
 static char line_buffer[BUFSIZ];
 
+/* A stream's first word, the virtual table, is set once it has been constructed. */
+static void flush_standard_stream(void *(*flush)(void *), void **stream) {
+  if (flush && stream && *stream) flush((void *)stream);
+}
+
 void bspi_flush_output(void) {
-  if (flush_ostream && &std_cout && std_cout) flush_ostream(&std_cout);
+  flush_standard_stream(flush_narrow, &std_cout);
+  flush_standard_stream(flush_narrow, &std_clog);
+  flush_standard_stream(flush_wide, &std_wcout);
+  flush_standard_stream(flush_wide, &std_wclog);
   bspi_flush_file_streams();
   fflush(NULL);
   bspi_flush_fortran_units();

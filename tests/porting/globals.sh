@@ -48,6 +48,7 @@ for start in "${STARTS[@]}"; do
   run "$start" 2 "$program" "$scratch/files"
   check "file streams that are never closed lose nothing: $start" \
     wrote_once $'allocated\nallocated\nearly\nglobal\nglobal\nlocal\nlocal'
+  check '... nor do clog and wcout' test "$(sort "$out" "$err" | xargs)" = 'early log log wide wide'
   rm "$scratch"/files/*
 done
 
