@@ -50,8 +50,14 @@ void bspi_stop_recording(bool keep) {
 /* The interrupted read has put one byte of bait in the buffer. */
 static int replace_bait(void) {
   int rest = memfd_create("bsp-stdin", MFD_CLOEXEC);
-  if (rest < 0 || pwrite(rest, recording + 1, recorded - 1, 0) != (ssize_t)recorded - 1)
-    bspi_fail("cannot keep %zu bytes of standard input: %s.", recorded, strerror(errno));
+  /* One call stops short of 2 GiB. */
+  for (size_t done = 1; rest < 0 || done < recorded;) {
+    ssize_t written =
+        rest < 0 ? -1 : pwrite(rest, recording + done, recorded - done, (off_t)done - 1);
+    if (written <= 0)
+      bspi_fail("cannot keep %zu bytes of standard input: %s.", recorded, strerror(errno));
+    done += (size_t)written;
+  }
   *buffer = *recording;
   return rest;
 }

@@ -33,7 +33,13 @@ report_line bspi_compose_report(const char *where, const char *kind, const char 
 
 void bspi_write_report(const char *text) {
   struct iovec parts[] = {{(char *)text, strlen(text)}, {"\n", 1}};
-  while (writev(STDERR_FILENO, parts, 2) < 0 && errno == EINTR) continue;
+  for (;;) {
+    ssize_t written = writev(STDERR_FILENO, parts, 2);
+    if (written < 0 && errno == EINTR) continue;
+    if (written <= 0 || (size_t)written > parts[0].iov_len) return;
+    parts[0].iov_base = (char *)parts[0].iov_base + written;
+    parts[0].iov_len -= (size_t)written;
+  }
 }
 
 static void report(const char *kind, const char *format, va_list arguments) {
@@ -71,14 +77,28 @@ void bspi_warn(const char *format, ...) {
   va_end(arguments);
 }
 
+/* Programs often abort because memory has run out, so only a long message takes any. */
+static void print_abort_message(const char *format, va_list arguments) {
+  char start[BUFSIZ], *text = start;
+  va_list again;
+  va_copy(again, arguments);
+  int length = vsnprintf(start, sizeof start, format, arguments);
+  if (length >= BUFSIZ && vasprintf(&text, format, again) < 0) text = start;
+  va_end(again);
+  if (length <= 0 || !*text) return;
+  char *last = text + strlen(text) - 1;
+  if (*last == '\n') *last = '\0';
+  bspi_write_report(text);
+}
+
 void bsp_vabort(const char *format, va_list arguments) {
+  int cause = errno; /* for %m */
   bspi_flush_output();
   /* Inside a section each process may have its own thing to say. */
   if (!in_section()) bspi_job_claim_report();
-  char *text;
-  if (format && vasprintf(&text, format, arguments) > 0)
-    fprintf(stderr, "%s%s", text, text[strlen(text) - 1] == '\n' ? "" : "\n");
   fflush(stderr);
+  errno = cause;
+  if (format) print_abort_message(format, arguments);
   bspi_job_abort(EXIT_FAILURE);
 }
 

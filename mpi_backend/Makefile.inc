@@ -6,6 +6,7 @@ libbsp_la_SOURCES += \
   mpi_backend/channel.h \
   mpi_backend/choice.c mpi_backend/choice.h \
   mpi_backend/cores.c mpi_backend/cores.h \
+  mpi_backend/descriptors.c mpi_backend/descriptors.h \
   mpi_backend/forked.c mpi_backend/forked.h \
   mpi_backend/group_team.c \
   mpi_backend/host.c mpi_backend/host.h \
@@ -16,6 +17,7 @@ libbsp_la_SOURCES += \
   mpi_backend/loans.c \
   mpi_backend/message_sizes.c mpi_backend/message_sizes.h \
   mpi_backend/notes.c \
+  mpi_backend/packing.c mpi_backend/packing.h \
   mpi_backend/placement.c mpi_backend/placement.h \
   mpi_backend/pool.c mpi_backend/pool.h \
   mpi_backend/rank_team.c \

@@ -125,7 +125,7 @@ typedef struct {
 /* Room to write before an exchange that tells the readers `*name`. They may read until the exchange
  * after that one. At most one between two exchanges. */
 char *bspi_write_bulletin(team *members, size_t size, bulletin *name);
-const char *bspi_read_bulletin(team *members, int author, bulletin name);
+const char *bspi_read_bulletin(team *members, bulletin name);
 
 /* ---- Loans: bytes that go from one member's own memory to another's, past the tables. ---- */
 

@@ -8,8 +8,7 @@ char *bspi_write_bulletin(team *members, size_t size, bulletin *name) {
   return base + TABLE_OFFSET;
 }
 
-const char *bspi_read_bulletin(team *members, int author, bulletin name) {
-  int seat = bspi_seat_of(&members->here, author);
-  return view_block(&members->memory, members->views, seat, name.number, TABLE_OFFSET + name.size) +
+const char *bspi_read_bulletin(team *members, bulletin name) {
+  return view_block(&members->memory, &members->views, name.number, TABLE_OFFSET + name.size) +
          TABLE_OFFSET;
 }

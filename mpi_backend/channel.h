@@ -73,9 +73,8 @@ static inline void open_envelope(lane *route, int seat, envelope *letter) {
     block_reference reference;
     memcpy(&reference, letter->contents, sizeof reference);
     size = reference.size;
-    data =
-        view_block(&members->memory, members->views, seat, reference.number, TABLE_OFFSET + size) +
-        TABLE_OFFSET;
+    data = view_block(&members->memory, &members->views, reference.number, TABLE_OFFSET + size) +
+           TABLE_OFFSET;
   }
   if (size > FIRST_LINE_BYTES) {
     /* Readers look at a table's end first. */

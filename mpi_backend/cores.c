@@ -3,6 +3,7 @@
 #include "support/hash.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,13 @@ static int quota_along(const char *mount, const char *path) {
   return least;
 }
 
+/* Such as "cpu,cpuacct", or "cpuacct,cpu". */
+static bool includes_cpu(char *controllers) {
+  for (const char *name; (name = strsep(&controllers, ","));)
+    if (!strcmp(name, "cpu")) return true;
+  return false;
+}
+
 static int read_quota(void) {
   int least = INT_MAX;
   FILE *groups = fopen("/proc/self/cgroup", "re");
@@ -52,12 +60,11 @@ static int read_quota(void) {
   for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
     char *rest = line;
     strsep(&rest, ":");
-    const char *controllers = strsep(&rest, ":"), *path = strsep(&rest, "\n");
+    char *controllers = strsep(&rest, ":"), *path = strsep(&rest, "\n");
     if (!path) continue;
     int quota = INT_MAX;
     if (!*controllers) quota = quota_along("/sys/fs/cgroup", path);
-    if (!strcmp(controllers, "cpu") || !strncmp(controllers, "cpu,", 4))
-      quota = quota_along("/sys/fs/cgroup/cpu", path);
+    if (includes_cpu(controllers)) quota = quota_along("/sys/fs/cgroup/cpu", path);
     if (quota < least) least = quota;
   }
   fclose(groups);

@@ -1,6 +1,7 @@
 #include "mpi_backend/forked.h"
 
 #include "mpi_backend/cores.h"
+#include "mpi_backend/descriptors.h"
 #include "mpi_backend/job.h"
 #include "mpi_backend/team.h"
 #include "support/fail.h"
@@ -8,7 +9,6 @@
 #include "support/settings.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,6 +29,7 @@ static struct {
   family_member *members; /* NULL outside a section */
   bool *reaped;
   struct sigaction users_sigchld;
+  bool user_blocks_sigchld;
 } family;
 
 /* OpenMP's own way to give up its threads, which a child would wait for in vain. */
@@ -43,11 +44,13 @@ static bool is_parent(void) { return family.members && family.members[0].os_pid 
 
 static bool is_running(int child) { return family.members[child].os_pid && !family.reaped[child]; }
 
-static void block_sigchld(int how) {
-  sigset_t only;
+/* Returns whether it was blocked. */
+static bool set_blocked(int number, bool blocked) {
+  sigset_t only, former;
   sigemptyset(&only);
-  sigaddset(&only, SIGCHLD);
-  pthread_sigmask(how, &only, NULL);
+  sigaddset(&only, number);
+  pthread_sigmask(blocked ? SIG_BLOCK : SIG_UNBLOCK, &only, &former);
+  return sigismember(&former, number);
 }
 
 void bspi_abort_forked(int status) {
@@ -118,15 +121,12 @@ static void become_child(int rank) {
   family.rank = rank;
   sigaction(SIGCHLD, &family.users_sigchld, NULL);
   sigaction(ORPHAN_SIGNAL, &(struct sigaction){.sa_handler = on_orphaned}, NULL);
+  set_blocked(ORPHAN_SIGNAL, false);
   prctl(PR_SET_PDEATHSIG, ORPHAN_SIGNAL);
   if (getppid() != family.members[0].os_pid) _exit(EXIT_FAILURE);
   /* Where Yama limits who may read our memory, let the parent and its children do so. */
   prctl(PR_SET_PTRACER, getppid());
-  /* Standard input is process 0's, as under a launcher. */
-  int nothing = open("/dev/null", O_RDONLY);
-  if (nothing <= STDIN_FILENO) return;
-  dup2(nothing, STDIN_FILENO);
-  close(nothing);
+  bspi_separate_inputs();
 }
 
 static void fork_children(void) {
@@ -154,11 +154,11 @@ static void start_family(int size) {
   family.members = shared;
   family.members[0].os_pid = getpid();
 
-  block_sigchld(SIG_BLOCK);
+  family.user_blocks_sigchld = set_blocked(SIGCHLD, true);
   struct sigaction watch = {.sa_sigaction = on_sigchld, .sa_flags = SA_SIGINFO | SA_RESTART};
   sigaction(SIGCHLD, &watch, &family.users_sigchld);
   fork_children();
-  block_sigchld(SIG_UNBLOCK);
+  set_blocked(SIGCHLD, family.rank != 0 && family.user_blocks_sigchld);
 }
 
 /* One exchange tells all whether each may read the next one's memory. */
@@ -189,6 +189,7 @@ team *bspi_team_by_fork(int size) {
   host *here = &members->here;
   here->neighbours = bspi_allocate((size_t)size, sizeof(neighbour));
   for (int rank = 0; rank < size; rank++) here->neighbours[rank].rank = rank;
+  bspi_reserve_standard_descriptors();
   here->file = bspi_create_host_file();
   if (here->file < 0 || !bspi_map_host(here))
     bspi_fail("cannot share memory between %d processes: %s. Check ulimit -v, -n and -f, or use "
@@ -209,6 +210,7 @@ void bspi_join_forked(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* the board is about to go */
     return;
   }
+  set_blocked(SIGCHLD, family.user_blocks_sigchld);
   sigaction(SIGCHLD, &family.users_sigchld, NULL);
   for (int child = 1; child < family.size; child++)
     if (is_running(child)) reap(child, 0);

@@ -1,5 +1,6 @@
 #include "mpi_backend/host.h"
 
+#include "mpi_backend/packing.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -13,17 +14,18 @@
 
 /* Room for 2^24 blocks. Only the pages that are written take memory. */
 #define FILE_BYTES ((off_t)1 << 62)
+/* Bounds the list of units. */
+#define MOST_PACKED_BYTES ((size_t)1 << 40)
 /* Each ordered pair may have two blocks a lane. */
 enum { MAX_NEIGHBOURS = 1536 };
 
 int bspi_create_host_file(void) {
   struct rlimit limit;
-  if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < (rlim_t)FILE_BYTES) {
-    errno = EFBIG; /* ftruncate would raise SIGXFSZ */
-    return -1;
-  }
+  off_t size = FILE_BYTES;
+  if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < (rlim_t)size)
+    size = (off_t)smaller(limit.rlim_cur, MOST_PACKED_BYTES);
   int file = memfd_create("superstep", MFD_CLOEXEC);
-  if (file >= 0 && ftruncate(file, FILE_BYTES)) {
+  if (file >= 0 && ftruncate(file, size)) {
     close(file);
     return -1;
   }
@@ -57,10 +59,19 @@ bool bspi_map_host(host *here) {
   here->envelope_bytes = envelope_bytes(here->count);
   here->stage_bytes = stage_bytes(count);
   size_t lane_bytes = 2 * count * count * here->envelope_bytes;
-  here->mapped = board_bytes + LANE_COUNT * lane_bytes;
+  struct stat about;
+  if (fstat(here->file, &about)) return false;
+  here->unit_count = about.st_size < FILE_BYTES ? (size_t)about.st_size / UNIT_BYTES : 0;
+  here->block_stride = is_packed(here) ? UNIT_BYTES : MAX_TABLE_BYTES;
+  here->mapped = board_bytes + LANE_COUNT * lane_bytes + here->unit_count;
+  if (round_up(here->mapped, UNIT_BYTES) > (size_t)about.st_size) {
+    errno = EFBIG;
+    return false;
+  }
   char *base = mmap(NULL, here->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, here->file, 0);
   if (base == MAP_FAILED) return false;
   here->board = (board *)base;
+  here->units_taken = (bool *)base + here->mapped - here->unit_count;
   for (size_t name = 0; name < LANE_COUNT; name++)
     here->envelopes[name] = base + board_bytes + name * lane_bytes;
   return true;

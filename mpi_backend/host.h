@@ -26,7 +26,7 @@ typedef struct {
   OWN_LINE doorbell bell;
   OWN_LINE yield_ban ban;
   OWN_LINE atomic_bool report_claimed;
-  atomic_bool notes_wanted;
+  atomic_bool notes_wanted, units_locked;
   notice notices[];
 } board;
 
@@ -42,6 +42,9 @@ typedef struct {
   int file;
   board *board; /* NULL where memory cannot be shared */
   size_t mapped;
+  size_t unit_count; /* see packing.h; 0 unless the file's size is limited */
+  bool *units_taken;
+  size_t block_stride; /* the bytes in the file from one block number to the next */
   size_t envelope_bytes, stage_bytes;
   char *envelopes[LANE_COUNT];
 } host;
@@ -59,8 +62,10 @@ int bspi_seat_of(const host *here, int rank);
 /* Copies from a neighbour's private memory. Leaves errno set when it fails. */
 bool bspi_read_process(pid_t os_pid, const void *remote, void *local, size_t nbytes);
 
-static inline off_t block_offset(const host *here, int seat, size_t number) {
-  return (off_t)((1 + number * (size_t)here->count + (size_t)seat) * MAX_TABLE_BYTES);
+static inline bool is_packed(const host *here) { return here->unit_count; }
+
+static inline off_t block_offset(const host *here, size_t number) {
+  return (off_t)(number * here->block_stride);
 }
 
 #endif

@@ -75,8 +75,9 @@ static void bind_to_free_core(void) {
   if (hwloc_topology_init(&topology)) return;
   hwloc_obj_t core = NULL;
   bool loaded = !hwloc_topology_load(topology);
-  while (loaded && !place.bound &&
-         (core = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_CORE, core))) {
+  /* Not every system tells which processors form a core. */
+  int depth = loaded ? hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE) : 0;
+  while (loaded && place.claim < 0 && (core = hwloc_get_next_obj_by_depth(topology, depth, core))) {
     cpu_set_t mask;
     hwloc_cpuset_to_glibc_sched_affinity(topology, core->cpuset, &mask, sizeof mask);
     CPU_AND(&mask, &mask, &place.allowed);

@@ -1,9 +1,11 @@
 #include "mpi_backend/pool.h"
 
+#include "mpi_backend/packing.h"
 #include "support/clock.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,14 +24,11 @@ static bool is_idle(const pool *memory, const block *candidate) {
   return candidate->idle_from <= memory->superstep;
 }
 
-static off_t offset_of(const pool *memory, const block *shared) {
-  return block_offset(memory->here, memory->here->seat, shared->number);
-}
-
 static block *add_block(pool *memory, block **holder, bool shared) {
   block *added = bspi_allocate(1, sizeof *added);
   *added = (block){.shared = shared, .holder = holder};
-  if (shared) added->number = memory->shared_count++;
+  const host *here = memory->here;
+  if (shared) added->number = 1 + memory->shared_count++ * (size_t)here->count + (size_t)here->seat;
   memory->blocks =
       bspi_extend(memory->blocks, &memory->capacity, memory->count + 1, sizeof(block *));
   return memory->blocks[memory->count++] = added;
@@ -68,14 +67,44 @@ static void free_memory(block *freed) {
 
 static void give_back(const pool *memory, block *idle) {
   idle->given_back = idle->capacity;
-  if (idle->shared)
+  if (idle->shared) {
     fallocate(memory->here->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-              offset_of(memory, idle), (off_t)idle->capacity);
+              block_offset(memory->here, idle->number), (off_t)idle->capacity);
+    if (is_packed(memory->here)) bspi_return_units(memory->here, idle->number, idle->capacity);
+  }
   free_memory(idle);
+}
+
+static char *map_shared(const pool *memory, size_t number, size_t capacity) {
+  return mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory->here->file,
+              block_offset(memory->here, number));
+}
+
+/* If the units behind it are taken, the block moves. */
+static bool resize_packed(const pool *memory, block *grown, size_t kept, size_t capacity) {
+  capacity = round_up(capacity, UNIT_BYTES);
+  size_t first = bspi_take_units(memory->here, grown->number, grown->capacity, capacity);
+  if (!first) {
+    errno = EFBIG;
+    return false;
+  }
+  char *base = map_shared(memory, first, capacity);
+  if (base == MAP_FAILED) bspi_out_of_memory(capacity);
+  block former = *grown;
+  if (former.base && first != former.number) {
+    memcpy(base, former.base, kept);
+    give_back(memory, &former);
+  }
+  free_memory(&former);
+  grown->number = first;
+  grown->base = base;
+  grown->capacity = capacity;
+  return true;
 }
 
 /* Mapped blocks grow without a copy. */
 static bool resize(const pool *memory, block *grown, size_t kept, size_t capacity) {
+  if (grown->shared && is_packed(memory->here)) return resize_packed(memory, grown, kept, capacity);
   char *base;
   if (!grown->shared && capacity <= SMALL_BLOCK_BYTES) {
     base = bspi_reallocate(grown->base, capacity, 1);
@@ -84,8 +113,7 @@ static bool resize(const pool *memory, block *grown, size_t kept, size_t capacit
   } else if (grown->base && is_mapped(grown)) {
     base = mremap(grown->base, grown->capacity, capacity, MREMAP_MAYMOVE);
   } else if (grown->shared) {
-    base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory->here->file,
-                offset_of(memory, grown));
+    base = map_shared(memory, grown->number, capacity);
   } else {
     base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED) return false;
@@ -108,13 +136,21 @@ static void enlarge(pool *memory, block *grown, size_t kept, size_t needed) {
   }
   size_t least = round_up(needed, grown->shared || needed > SMALL_BLOCK_BYTES ? SMALL_BLOCK_BYTES
                                                                               : CACHE_LINE);
-  size_t ample = smaller(round_up(2 * grown->capacity, CACHE_LINE), MAX_TABLE_BYTES);
+  /* In a packed file, what one block does not use is lost to the others. */
+  size_t spare = grown->shared && is_packed(memory->here) ? grown->capacity / 4 : grown->capacity;
+  size_t ample = smaller(round_up(grown->capacity + spare, CACHE_LINE), MAX_TABLE_BYTES);
   if (resize(memory, grown, kept, larger(least, ample))) return;
   for (size_t i = 0; i < memory->count; i++)
     if (memory->blocks[i] != grown && is_large(memory->blocks[i]) &&
         is_idle(memory, memory->blocks[i]))
       give_back(memory, memory->blocks[i]);
-  if (!resize(memory, grown, kept, least)) bspi_out_of_memory(least);
+  if (resize(memory, grown, kept, least)) return;
+  if (errno == EFBIG)
+    bspi_fail(
+        "%zu bytes for one process do not fit in the shared memory, which ulimit -f limits to "
+        "%zu bytes for all. Raise that, move less in one superstep, or use bsprun.",
+        least, memory->here->unit_count * UNIT_BYTES);
+  bspi_out_of_memory(least);
 }
 
 void bspi_grow_block(pool *memory, block **holder, bool shared, size_t kept, size_t needed) {

@@ -10,7 +10,7 @@ struct block {
   char *base;
   size_t capacity;
   bool shared;
-  size_t number; /* of a shared block, among its owner's */
+  size_t number; /* of a shared block, in the host's file */
   block **holder;
   uint64_t idle_from;   /* the superstep from which nobody reads it */
   uint64_t last_filled; /* the last superstep that needed a good part of it */

@@ -70,7 +70,8 @@ static bool share_memory(host *here, const card *cards) {
     const card *first = &cards[here->neighbours[0].rank];
     here->file = bspi_open_host_file(first->os_pid, first->file, first->inode);
   }
-  return here->file >= 0 && bspi_map_host(here);
+  /* ulimit -f would bound the traffic, which through MPI it does not. */
+  return here->file >= 0 && bspi_map_host(here) && !is_packed(here);
 }
 
 static bool can_read_neighbours(const host *here, const card *cards) {
@@ -142,5 +143,5 @@ team *bspi_team_of_communicator(int handle) {
     bspi_fail("the communicator is %s. Pass an intracommunicator that this process belongs to.",
               is_inter ? "an intercommunicator" : "MPI_COMM_NULL");
   MPI_Comm comm = bspi_duplicate(theirs);
-  return team_of(comm, true, bspi_lowest_rank_on_host(comm));
+  return team_of(comm, true, bspi_survey_communicator(comm));
 }

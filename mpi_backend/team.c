@@ -16,7 +16,6 @@ void bspi_open_team(team *members) {
                                   .bit = bell_bit(here->seat),
                                   .progress = members->forked ? NULL : bspi_keep_mpi_moving};
   members->memory.here = here;
-  members->views = bspi_allocate((size_t)here->count, sizeof *members->views);
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_open_lane(members, name);
   bspi_open_batch(&members->loans.remote, members, LOAN_TAG);
   if (!members->is_group) {
@@ -33,7 +32,7 @@ void bspi_team_close(team *members) {
     bspi_job_use_board(NULL);
   }
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
-  bspi_close_views(members->views, members->here.count);
+  bspi_close_views(&members->views);
   bspi_close_pool(&members->memory);
   bspi_close_host(&members->here);
   if (members->owns_comm) MPI_Comm_free(&members->comm);

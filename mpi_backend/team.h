@@ -71,7 +71,7 @@ struct team {
   location *locations; /* by rank; NULL if forked */
   wait_style waiting;
   pool memory;
-  view_list *views; /* by seat */
+  view_list views;
   loan_book loans;
   block *bulletins[2]; /* in turn */
   unsigned bulletin_count;

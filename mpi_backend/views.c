@@ -5,14 +5,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-static void unmap_views_before(view_list *lists, int count, uint64_t superstep) {
-  for (int seat = 0; seat < count; seat++)
-    for (size_t number = 0; number < lists[seat].capacity; number++) {
-      view *old = &lists[seat].views[number];
-      if (!old->base || old->last_used >= superstep) continue;
-      munmap(old->base, old->length);
-      *old = (view){0};
-    }
+static void unmap_views_before(view_list *list, uint64_t superstep) {
+  for (size_t number = 0; number < list->capacity; number++) {
+    view *old = &list->views[number];
+    if (!old->base || old->last_used >= superstep) continue;
+    munmap(old->base, old->length);
+    *old = (view){0};
+  }
 }
 
 /* Writable, because bsp_hpmove hands out pointers into it. */
@@ -25,21 +24,19 @@ static bool resize(view *mapping, int file, off_t offset, size_t length) {
   return true;
 }
 
-void bspi_map_view(const pool *memory, view_list *lists, int seat, size_t number, size_t length) {
+void bspi_map_view(const pool *memory, view_list *list, size_t number, size_t length) {
   const host *here = memory->here;
-  view_list *list = &lists[seat];
   list->views = bspi_extend(list->views, &list->capacity, number + 1, sizeof(view));
   view *mapping = &list->views[number];
-  off_t offset = block_offset(here, seat, number);
+  off_t offset = block_offset(here, number);
   length = round_up(length + length / 8, SMALL_BLOCK_BYTES);
   if (resize(mapping, here->file, offset, length)) return;
   /* A view takes only address space, so old ones stay until that runs out. */
-  unmap_views_before(lists, here->count, memory->superstep ? memory->superstep - 1 : 0);
+  unmap_views_before(list, memory->superstep ? memory->superstep - 1 : 0);
   if (!resize(mapping, here->file, offset, length)) bspi_out_of_memory(length);
 }
 
-void bspi_close_views(view_list *lists, int count) {
-  unmap_views_before(lists, count, UINT64_MAX);
-  for (int seat = 0; seat < count; seat++) free(lists[seat].views);
-  free(lists);
+void bspi_close_views(view_list *list) {
+  unmap_views_before(list, UINT64_MAX);
+  free(list->views);
 }

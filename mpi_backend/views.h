@@ -10,21 +10,19 @@ typedef struct {
   uint64_t last_used;
 } view;
 
-/* Those of one neighbour, by block number. */
+/* By block number. */
 typedef struct {
   view *views;
   size_t capacity;
 } view_list;
 
-void bspi_map_view(const pool *memory, view_list *lists, int seat, size_t number, size_t length);
-void bspi_close_views(view_list *lists, int count);
+void bspi_map_view(const pool *memory, view_list *list, size_t number, size_t length);
+void bspi_close_views(view_list *list);
 
-/* The first `length` bytes of a block of the neighbour at `seat`. */
-static inline char *view_block(const pool *memory, view_list *lists, int seat, size_t number,
-                               size_t length) {
-  view_list *list = &lists[seat];
+/* The first `length` bytes of a neighbour's block. */
+static inline char *view_block(const pool *memory, view_list *list, size_t number, size_t length) {
   if (number >= list->capacity || list->views[number].length < length)
-    bspi_map_view(memory, lists, seat, number, length);
+    bspi_map_view(memory, list, number, length);
   list->views[number].last_used = memory->superstep;
   return list->views[number].base;
 }

@@ -164,7 +164,7 @@ ALWAYS_INLINE void peel_table(collective *op, arrival table) {
     if (way == IN_BULLETIN) {
       citation cited;
       memcpy(&cited, bytes, sizeof cited);
-      bytes = bspi_read_bulletin(bspi_ctx.members, table.source, cited.name) + cited.position;
+      bytes = bspi_read_bulletin(bspi_ctx.members, cited.name) + cited.position;
     } else if (way == BY_LOAN) {
       bytes = NULL;
       op->has_loans = true;

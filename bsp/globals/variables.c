@@ -47,6 +47,7 @@ static module_file *file_of(size_t module) {
   elf_version(EV_CURRENT);
   file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
   if (file->elf) file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+  if (file->elf) elf_cntl(file->elf, ELF_C_FDREAD); /* reads it now, if it could not be mapped */
   close(descriptor);
   return file;
 }

@@ -123,7 +123,7 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   check "few files: $configuration" limits_hold files 'Too many open files' 0 1 2 20
 
   run "$configuration" $p prlimit --fsize=$((1 << 30)) "$replay" "$calls"
-  check "a limit on the size of files: $configuration" right_or_saying 'File too large.*ulimit.*-f'
+  check "a limit on the size of files: $configuration" right
   denial_tests
 done
 
