@@ -15,6 +15,8 @@
 #define LOST_TIME_SLICE (1 * MILLISECOND)
 #define LONGEST_BAN (256 * MILLISECOND)
 
+enum { POLLS_AFTER_NAP = 64 };
+
 static yield_ban own_ban, *ban = &own_ban;
 static uint64_t waits_since_slow_yield;
 
@@ -58,6 +60,11 @@ static void sleep_until_rung(const wait_style *style, patience *waited) {
   struct timespec deadline = as_timespec(time + nap);
   syscall(SYS_futex, &style->bell->rings, FUTEX_WAIT_BITSET, waited->rings_seen,
           style->progress ? &deadline : NULL, NULL, style->bit);
+  /* MPICH 5 moves only 8 KiB of the program's own message at a poll. */
+  for (int i = 0; style->progress && i < POLLS_AFTER_NAP; i++) {
+    if (atomic_load(&style->bell->rings) != waited->rings_seen) break;
+    style->progress();
+  }
   waited->announced = false;
 }
 
