@@ -90,6 +90,7 @@ survives_denial() {
 # MPI must be told not to use what is denied.
 denial_tests() {
   local -x UCX_TLS=sysv,self OMPI_MCA_btl_vader_single_copy_mechanism=none
+  local -x MPIR_CVAR_CH4_CMA_ENABLE=0 OMPI_MCA_smsc=^cma
   check "process_vm_readv is denied: $configuration" survives_denial process_vm_readv 1
   check "process 0 is not dumpable: $configuration" survives_denial undumpable 0
   sabotage 'deny process_vm_readv 2' "$replay" "$scratch/direct"

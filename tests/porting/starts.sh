@@ -19,15 +19,17 @@ if [[ $MPI_KIND == mpich ]]; then
 fi
 
 [[ $MPI_KIND == mpich ]] && other=mpiexec.openmpi || other=mpiexec.mpich
+# MPICH 5 refuses by itself, inside MPI_Init.
+refused() { failed_saying 'wrong launcher' bsprun || failed_saying 'unsupported PMI version'; }
 with_mpi=$program
 build sections
 if command -v "$other" >/dev/null; then
   for scenario in with_init without_init; do
     capture "$other" -n 2 "$program" $scenario
-    check "the wrong launcher: $scenario" failed_saying 'wrong launcher' bsprun
+    check "the wrong launcher: $scenario" refused
   done
   capture "$other" -n 2 "$with_mpi"
-  check 'the wrong launcher: a program with its own MPI' failed_saying 'wrong launcher' bsprun
+  check 'the wrong launcher: a program with its own MPI' refused
 else
   skip 'the wrong launcher' "$other is not installed"
 fi
