@@ -27,5 +27,6 @@ remote_shell=$(cd "$(dirname "$0")" && pwd)/remote_shell.sh
 export HYDRA_LAUNCHER=rsh HYDRA_LAUNCHER_EXEC=$remote_shell HYDRA_IFACE=switch
 export UCX_TLS=tcp,self UCX_NET_DEVICES=eth0 MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE=eth0
 export OMPI_MCA_plm_rsh_agent=$remote_shell OMPI_MCA_plm_rsh_no_tree_spawn=1
+export PRTE_MCA_plm_ssh_agent=$remote_shell PRTE_MCA_plm_ssh_no_tree_spawn=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self
 exec "$@"
