@@ -98,7 +98,7 @@ printed_in_any_order() { succeeded && [[ $(sort "$out") == "$(sort <<<"$1")" ]];
 # said REGEX...: standard error, taken as one line, matches each.
 said() {
   local text pattern
-  text=$(tr '\n' ' ' <"$err")
+  text=$(tr '\n\0' '  ' <"$err")
   for pattern; do [[ $text =~ $pattern ]] || return; done
 }
 failed_saying() { failed && said "$@"; }
