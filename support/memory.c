@@ -38,11 +38,15 @@ void *bspi_reallocate(void *old, size_t count, size_t size) {
   return memory;
 }
 
-void *bspi_extend(void *array, size_t *capacity, size_t count, size_t size) {
+void *bspi_make_room(void *array, size_t *capacity, size_t count, size_t size) {
   if (array && count <= *capacity) return array;
-  size_t grown = larger(larger(count, 4), 2 * *capacity);
-  char *elements = bspi_reallocate(array, grown, size);
-  memset(elements + *capacity * size, 0, (grown - *capacity) * size);
-  *capacity = grown;
+  *capacity = larger(larger(count, 4), 2 * *capacity);
+  return bspi_reallocate(array, *capacity, size);
+}
+
+void *bspi_extend(void *array, size_t *capacity, size_t count, size_t size) {
+  size_t former = *capacity;
+  char *elements = bspi_make_room(array, capacity, count, size);
+  if (*capacity > former) memset(elements + former * size, 0, (*capacity - former) * size);
   return elements;
 }

@@ -10,7 +10,10 @@ enum { CACHE_LINE = 64 };
 void *bspi_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *bspi_reallocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Returns `array`, grown geometrically so that it holds `count` elements. New ones are zeroed. */
+/* Both return `array`, grown geometrically so that it holds `count` elements. The second zeroes the
+ * new ones, and so takes memory for all of them at once. */
+void *bspi_make_room(void *array, size_t *capacity, size_t count, size_t size)
+    __attribute__((returns_nonnull));
 void *bspi_extend(void *array, size_t *capacity, size_t count, size_t size)
     __attribute__((returns_nonnull));
 

@@ -21,7 +21,7 @@ void bspi_baseline_take(program_state *program) {
   for (size_t i = graph.nstatics; i < graph.nnodes; i++)
     *bspi_lookup(&baseline->hashes, graph.nodes[i].span.start, 0) = span_hash(graph.nodes[i].span);
   for (const pointer_slot *slot = graph.slots; slot < graph.slots + graph.nslots; slot++)
-    if (!bspi_graph_carried_block(&graph, slot->address))
+    if (!carried_block(&graph, slot))
       *bspi_lookup(&baseline->hashes, slot->address, word_at(slot->address)) = 1;
 
   address_range stack = bspi_stack_above(graph.heap, __builtin_frame_address(0));
@@ -38,13 +38,18 @@ bool bspi_static_changed(const program_state *program, address_range span) {
 
 bool bspi_pointer_unchanged(program_state *program, const pointer_graph *graph, char *slot) {
   earlier_state *baseline = &program->baseline;
-  if (!*bspi_lookup(&baseline->hashes, slot, word_at(slot))) return false;
+  if (!bspi_find(&baseline->hashes, slot, word_at(slot))) return false;
   address_range stack = bspi_stack_above(graph->heap, pointer_at(slot));
   if (stack.size > baseline->stack_size) return false;
   for (size_t back = WORD; back < stack.size + WORD; back += WORD)
     if (word_at(span_end(stack) - back) != word_at(baseline->stack + baseline->stack_size - back))
       return false;
   return true;
+}
+
+static bool block_changed(const program_state *program, address_range block) {
+  size_t former = bspi_find(&program->baseline.hashes, block.start, 0);
+  return !former || former != span_hash(block);
 }
 
 static size_t group_of(size_t *groups, size_t node) {
@@ -58,13 +63,12 @@ bool *bspi_changed_nodes(program_state *program, pointer_graph *graph) {
   for (size_t i = 0; i < graph->nnodes; i++) {
     address_range span = graph->nodes[i].span;
     groups[i] = i;
-    changed[i] = i < graph->nstatics
-                     ? bspi_static_changed(program, span)
-                     : *bspi_lookup(&program->baseline.hashes, span.start, 0) != span_hash(span);
+    changed[i] =
+        i < graph->nstatics ? bspi_static_changed(program, span) : block_changed(program, span);
   }
   for (const pointer_slot *slot = graph->slots; slot < graph->slots + graph->nslots; slot++) {
     if (!graph->nodes[slot->node].sound) continue;
-    const graph_node *block = bspi_graph_carried_block(graph, slot->address);
+    const graph_node *block = carried_block(graph, slot);
     if (block) {
       size_t group = group_of(groups, slot->node);
       groups[group_of(groups, (size_t)(block - graph->nodes))] = group;

@@ -67,18 +67,19 @@ void bspi_globals_part_ways(prologue_end end, bool some_stay_behind) {
   if (bspi_job_rank() == 0 && wanted && end != STOPPED_SHORT) bspi_baseline_take(&program);
 }
 
-void *bspi_globals_pack(size_t *nbytes) {
-  *nbytes = 0;
-  if (scope != PARCEL_EVERYTHING && !ranks_touched && bspi_untouched(&program) &&
-      !bspi_snapshot_differs_anywhere(program.baseline.statics))
-    return NULL;
-  return bspi_parcel_pack(&program, scope, nbytes);
+bool bspi_globals_must_travel(void) {
+  return scope == PARCEL_EVERYTHING || ranks_touched || !bspi_untouched(&program) ||
+         bspi_snapshot_differs_anywhere(program.baseline.statics);
 }
 
-void bspi_globals_unpack(const void *parcel, size_t nbytes) {
-  if (nbytes) bspi_parcel_unpack(&program, parcel, nbytes);
+void bspi_globals_send(void) { bspi_parcel_send(&program, scope); }
+
+void bspi_globals_receive(bool sent) {
+  if (sent) bspi_parcel_receive(&program);
   bspi_forget_own_state();
 }
+
+void bspi_globals_skip(void) { bspi_parcel_skip(); }
 
 void bspi_globals_section_ended(void) {
   if (scope != PARCEL_CHANGES) {

@@ -4,7 +4,6 @@
 #define BSP_GLOBALS_GLOBALS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 /* Whether the program's own code calls MPI_Init. */
 bool bspi_program_starts_mpi(void);
@@ -27,11 +26,13 @@ typedef enum { AT_INIT, AT_BEGIN, STOPPED_SHORT } prologue_end;
 void bspi_globals_end_prologue(prologue_end end);
 void bspi_globals_part_ways(prologue_end end, bool some_stay_behind);
 
-/* On rank 0 at each bsp_begin: what the others need, to be released with free; or NULL. */
-void *bspi_globals_pack(size_t *nbytes);
+/* On rank 0 at each bsp_begin: whether the others lack anything, and if so, sending it. */
+bool bspi_globals_must_travel(void);
+void bspi_globals_send(void);
 
-/* On the other ranks, before they enter the section. */
-void bspi_globals_unpack(const void *parcel, size_t nbytes);
+/* On the other ranks: those that enter the section, and those that do not. */
+void bspi_globals_receive(bool sent);
+void bspi_globals_skip(void);
 
 /* On every rank when a section ends. */
 void bspi_globals_section_ended(void);

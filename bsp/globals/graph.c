@@ -15,13 +15,28 @@ typedef struct typed_view {
 } typed_view;
 
 static size_t add_node(pointer_graph *graph, graph_node node) {
-  graph->nodes = bspi_extend(graph->nodes, &graph->node_capacity, graph->nnodes + 1, sizeof node);
+  graph->nodes =
+      bspi_make_room(graph->nodes, &graph->node_capacity, graph->nnodes + 1, sizeof node);
   graph->nodes[graph->nnodes] = node;
   return graph->nnodes++;
 }
 
+/* One entry of `seen` has a bit for each of 64 words in a row, which keeps the table in the cache.
+ */
+static const void *row_of(const void *address) {
+  return as_address((uintptr_t)address | (uintptr_t)63 * WORD);
+}
+
+static size_t bit_of(const void *address) { return (size_t)1 << (uintptr_t)address / WORD % 64; }
+
 static bool first_time(pointer_graph *graph, const void *address, uintptr_t what) {
-  return (*bspi_lookup(&graph->seen, address, what))++ == 0;
+  size_t *row = bspi_lookup(&graph->seen, row_of(address), what), former = *row;
+  *row |= bit_of(address);
+  return *row != former;
+}
+
+static bool is_slot(const pointer_graph *graph, const void *address) {
+  return bspi_find(&graph->seen, row_of(address), 0) & bit_of(address);
 }
 
 static size_t room(const pointer_graph *graph, typed_view view) {
@@ -31,19 +46,19 @@ static size_t room(const pointer_graph *graph, typed_view view) {
 
 static void queue(pointer_graph *graph, typed_view view) {
   graph->pending =
-      bspi_extend(graph->pending, &graph->pending_capacity, graph->npending + 1, sizeof view);
+      bspi_make_room(graph->pending, &graph->pending_capacity, graph->npending + 1, sizeof view);
   graph->pending[graph->npending++] = view;
 }
 
 static void add_slot(pointer_graph *graph, size_t node, char *address) {
   if (!first_time(graph, address, 0)) return;
   graph->slots =
-      bspi_extend(graph->slots, &graph->slot_capacity, graph->nslots + 1, sizeof(pointer_slot));
-  graph->slots[graph->nslots++] = (pointer_slot){address, node};
+      bspi_make_room(graph->slots, &graph->slot_capacity, graph->nslots + 1, sizeof(pointer_slot));
+  graph->slots[graph->nslots++] = (pointer_slot){.address = address, .node = node};
 }
 
 const loaded_file *bspi_graph_object(const pointer_graph *graph, const void *address) {
-  if (!address) return NULL;
+  if (!address || bspi_heap_is_among_small(graph->heap, address)) return NULL;
   return bsearch(address, graph->objects, graph->nobjects, sizeof(loaded_file), span_search);
 }
 
@@ -53,15 +68,10 @@ static address_range block_around(const pointer_graph *graph, const char *addres
 }
 
 graph_node *bspi_graph_block(pointer_graph *graph, const char *address) {
-  size_t index = graph->led_by.count && address ? *bspi_lookup(&graph->led_by, address, 0) : 0;
+  size_t index = bspi_find(&graph->led_by, address, 0);
   address_range block = index ? (address_range){0} : block_around(graph, address);
-  if (block.start) index = *bspi_lookup(&graph->block_at, block.start, 0);
+  if (block.start) index = *bspi_heap_mark(graph->heap, block.start);
   return index ? &graph->nodes[index - 1] : NULL;
-}
-
-graph_node *bspi_graph_carried_block(pointer_graph *graph, const char *slot) {
-  graph_node *block = bspi_graph_block(graph, pointer_at(slot));
-  return block && block->sound ? block : NULL;
 }
 
 static bool constant_word(const pointer_graph *graph, const char *address) {
@@ -112,7 +122,7 @@ static void view_block(pointer_graph *graph, typed_view view, bool whole) {
 }
 
 static size_t node_for(pointer_graph *graph, address_range block, size_t holder) {
-  size_t *index = bspi_lookup(&graph->block_at, block.start, 0);
+  size_t *index = bspi_heap_mark(graph->heap, block.start);
   if (!*index)
     *index = 1 + add_node(graph, (graph_node){.span = block, .name = graph->nodes[holder].name});
   return *index - 1;
@@ -121,16 +131,16 @@ static size_t node_for(pointer_graph *graph, address_range block, size_t holder)
 /* `view` has the pointer's value and what it points to, but still the node that it came from. */
 static void follow(pointer_graph *graph, typed_view view) {
   const graph_node *variable =
-      bsearch(view.address, graph->nodes, graph->nstatics, sizeof(graph_node), span_search);
+      bspi_heap_is_among_small(graph->heap, view.address)
+          ? NULL
+          : bsearch(view.address, graph->nodes, graph->nstatics, sizeof(graph_node), span_search);
   address_range block = variable ? variable->span : block_around(graph, view.address);
   if (!span_holds(block, view.address)) return;
   if (variable) {
     view.node = (size_t)(variable - graph->nodes);
   } else {
-    size_t holder = view.node;
-    view.node = node_for(graph, block, holder);
+    view.node = node_for(graph, block, view.node);
     graph->nodes[view.node].entered = true;
-    if (view.address == block.start) first_time(graph, view.address, holder + 1);
   }
   if (view.type && view.type->polymorphic)
     view.type = room(graph, view) >= WORD ? dynamic_type(graph, &view.address) : NULL;
@@ -153,17 +163,25 @@ static address_range block_after(const pointer_graph *graph, typed_view view) {
   return block.start == first ? block : (address_range){0};
 }
 
+static bool has_pointer(pointer_graph *graph, size_t node, const char *value) {
+  for (; graph->nheld < graph->nslots; graph->nheld++) {
+    pointer_slot slot = graph->slots[graph->nheld];
+    char *held = pointer_at(slot.address);
+    *bspi_lookup(&graph->held, row_of(held), slot.node) |= bit_of(held);
+  }
+  return bspi_find(&graph->held, row_of(value), node) & bit_of(value);
+}
+
 /* Such a pointer may also be the end of the block before. It is not if nothing leads into that
  * block; it is if its holder also has that block's start, or something else leads to the next.
  * Otherwise the two blocks travel as one, which serves both readings. */
 static void follow_from_before(pointer_graph *graph, typed_view view) {
   address_range block = block_after(graph, view), before = block_around(graph, view.address);
   if (!block.start) return;
-  size_t earlier = before.start ? *bspi_lookup(&graph->block_at, before.start, 0) : 0;
+  size_t earlier = before.start ? *bspi_heap_mark(graph->heap, before.start) : 0;
   if (earlier && graph->nodes[earlier - 1].entered) {
-    size_t later = *bspi_lookup(&graph->block_at, block.start, 0);
-    if (*bspi_lookup(&graph->seen, before.start, view.node + 1) ||
-        (later && graph->nodes[later - 1].entered))
+    size_t later = *bspi_heap_mark(graph->heap, block.start);
+    if ((later && graph->nodes[later - 1].entered) || has_pointer(graph, view.node, before.start))
       return;
     view.node = earlier - 1;
     graph->nodes[view.node].span.size = (size_t)(span_end(block) - before.start);
@@ -200,8 +218,8 @@ static void visit(pointer_graph *graph, typed_view view) {
       return;
     add_slot(graph, view.node, view.address);
     if (before_a_block) {
-      graph->doubtful = bspi_extend(graph->doubtful, &graph->doubtful_capacity,
-                                    graph->ndoubtful + 1, sizeof part);
+      graph->doubtful = bspi_make_room(graph->doubtful, &graph->doubtful_capacity,
+                                       graph->ndoubtful + 1, sizeof part);
       graph->doubtful[graph->ndoubtful++] = part;
     } else {
       follow(graph, part);
@@ -291,21 +309,30 @@ static void declare_arguments(pointer_graph *graph, char **arguments) {
 static bool may_hide_a_pointer(pointer_graph *graph, address_range span) {
   char *at = as_address(round_up((uintptr_t)span.start, WORD));
   for (; at + WORD <= span_end(span); at += WORD)
-    if (bspi_heap_readable(graph->heap, pointer_at(at)) && !*bspi_lookup(&graph->seen, at, 0))
-      return true;
+    if (bspi_heap_readable(graph->heap, pointer_at(at)) && !is_slot(graph, at)) return true;
   return false;
 }
 
-static int by_node(const void *left, const void *right) {
-  const pointer_slot *a = left, *b = right;
-  return (a->node > b->node) - (a->node < b->node);
+/* Sorts the slots by node, and notes where they lead. */
+static void settle_slots(pointer_graph *graph) {
+  for (size_t i = 0; i < graph->nslots; i++) graph->nodes[graph->slots[i].node].nslots++;
+  for (size_t i = 0, end = 0; i < graph->nnodes; i++)
+    graph->nodes[i].first_slot = end += graph->nodes[i].nslots;
+  pointer_slot *sorted = bspi_reallocate(NULL, graph->nslots, sizeof *sorted);
+  for (size_t i = graph->nslots; i-- > 0;) {
+    pointer_slot slot = graph->slots[i];
+    const graph_node *block = bspi_graph_block(graph, pointer_at(slot.address));
+    if (block) slot.target = 1 + (size_t)(block - graph->nodes);
+    sorted[--graph->nodes[slot.node].first_slot] = slot;
+  }
+  free(graph->slots);
+  graph->slots = sorted;
 }
 
 pointer_graph bspi_graph_survey(char **arguments, void **object) {
   pointer_graph graph = {.heap = bspi_heap_census()};
-  graph.nodes = bspi_extend(NULL, &graph.node_capacity, 1, sizeof(graph_node));
-  graph.slots = bspi_extend(NULL, &graph.slot_capacity, 1, sizeof(pointer_slot));
-  graph.pending = bspi_extend(NULL, &graph.pending_capacity, 1, sizeof(typed_view));
+  graph.nodes = bspi_make_room(NULL, &graph.node_capacity, 1, sizeof(graph_node));
+  graph.pending = bspi_make_room(NULL, &graph.pending_capacity, 1, sizeof(typed_view));
   graph.objects = bspi_loaded_objects(&graph.nobjects);
   declare_arguments(&graph, arguments);
   add_statics(&graph, object);
@@ -318,11 +345,7 @@ pointer_graph bspi_graph_survey(char **arguments, void **object) {
     }
   }
 
-  qsort(graph.slots, graph.nslots, sizeof(pointer_slot), by_node);
-  for (size_t i = 0; i < graph.nslots; i++) {
-    graph_node *node = &graph.nodes[graph.slots[i].node];
-    if (!node->nslots++) node->first_slot = i;
-  }
+  settle_slots(&graph);
   for (graph_node *node = graph.nodes; node < graph.nodes + graph.nnodes; node++)
     node->sound = (node->typed && !node->opaque) || !may_hide_a_pointer(&graph, node->span);
   return graph;
@@ -335,7 +358,7 @@ void bspi_graph_free(pointer_graph *graph) {
   free(graph->doubtful);
   bspi_lookup_clear(&graph->led_by);
   free(graph->objects);
-  bspi_lookup_clear(&graph->block_at);
+  bspi_lookup_clear(&graph->held);
   bspi_lookup_clear(&graph->seen);
   bspi_heap_free(graph->heap);
 }

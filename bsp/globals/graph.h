@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   char *address;
   size_t node;
+  size_t target; /* the block that it leads into, plus 1; or 0 */
 } pointer_slot;
 
 typedef struct {
@@ -33,7 +34,9 @@ typedef struct {
   size_t npending, pending_capacity;
   struct typed_view *doubtful; /* pointers to just before a block, which wait for all others */
   size_t ndoubtful, doubtful_capacity;
-  lookup_table block_at, seen;
+  lookup_table seen;
+  lookup_table held; /* the value and the node of the first `nheld` slots */
+  size_t nheld;
   lookup_table led_by; /* for such a pointer, its node plus 1 */
   heap_census *heap;
   loaded_file *objects;
@@ -46,8 +49,13 @@ void bspi_graph_free(pointer_graph *graph);
 
 /* The block that `address` leads into, if the survey reached it. */
 graph_node *bspi_graph_block(pointer_graph *graph, const char *address);
-/* The block that the pointer at `slot` leads into, if that can be carried. */
-graph_node *bspi_graph_carried_block(pointer_graph *graph, const char *slot);
 const loaded_file *bspi_graph_object(const pointer_graph *graph, const void *address);
+
+/* The block that a pointer leads into, if that can be carried. */
+static inline const graph_node *carried_block(const pointer_graph *graph,
+                                              const pointer_slot *slot) {
+  return slot->target && graph->nodes[slot->target - 1].sound ? &graph->nodes[slot->target - 1]
+                                                              : NULL;
+}
 
 #endif

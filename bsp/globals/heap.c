@@ -3,6 +3,7 @@
  * With any other allocator these walks find nothing, and pointers are reported as not carried. */
 #include "bsp/globals/heap.h"
 
+#include "bsp/globals/lookup.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
@@ -21,6 +22,7 @@ extern size_t __asan_get_alloc_stack(const void *block, void **trace, size_t siz
 extern void *__libc_stack_end;
 
 enum { HEADER = 2 * WORD, PREVIOUS_IN_USE = 1, MAPPED = 2, FLAGS = 7 };
+enum { INDEX_STEP = 256 };
 
 typedef struct {
   address_range *spans;
@@ -38,6 +40,10 @@ struct heap_census {
   size_t nmappings;
   range_list small, declared;
   address_range stack;
+  address_range indexed; /* from the first small block to the end of the last */
+  uint32_t *index;       /* for each INDEX_STEP of that, how many of them end before it */
+  size_t *small_marks;
+  lookup_table other_marks;
 };
 
 static void append(range_list *list, address_range span) {
@@ -70,6 +76,30 @@ static range_list small_blocks(char *start) {
   list.spans = bspi_allocate(list.capacity, sizeof(address_range));
   list.count = smaller(walk_small_chunks(start, list.spans, list.capacity), list.capacity);
   return list;
+}
+
+/* A survey asks several times for each pointer, and a binary search would be most of its time. */
+static void index_small_blocks(heap_census *heap) {
+  const address_range *blocks = heap->small.spans;
+  size_t count = heap->small.count;
+  if (!count) return;
+  heap->indexed =
+      (address_range){blocks->start, (size_t)(span_end(blocks[count - 1]) - blocks->start) + 1};
+  size_t steps = (heap->indexed.size - 1) / INDEX_STEP + 1;
+  heap->index = bspi_reallocate(NULL, steps, sizeof *heap->index);
+  for (size_t step = 0, before = 0; step < steps; step++) {
+    while (span_end(blocks[before]) < blocks->start + step * INDEX_STEP) before++;
+    heap->index[step] = (uint32_t)smaller(before, UINT32_MAX);
+  }
+  heap->small_marks = bspi_allocate(count, sizeof *heap->small_marks);
+}
+
+/* `address` lies in the indexed range. */
+static const address_range *small_block_at(const heap_census *heap, const char *address) {
+  const address_range *block =
+      &heap->small.spans[heap->index[(size_t)(address - heap->indexed.start) / INDEX_STEP]];
+  while (span_end(*block) < address) block++;
+  return block->start <= address ? block : NULL;
 }
 
 /* memalign writes a second header further on, whose first word is the distance to the first. */
@@ -155,6 +185,7 @@ heap_census *bspi_heap_census(void) {
 
   char *start = start_of_heap();
   if (!__asan_locate_address && mapping_of(heap, start)) heap->small = small_blocks(start);
+  index_small_blocks(heap);
   return heap;
 }
 
@@ -162,6 +193,9 @@ void bspi_heap_free(heap_census *heap) {
   for (size_t i = 0; i < heap->nmappings; i++) free(heap->mappings[i].blocks.spans);
   free(heap->mappings);
   free(heap->small.spans);
+  free(heap->index);
+  free(heap->small_marks);
+  bspi_lookup_clear(&heap->other_marks);
   free(heap->declared.spans);
   free(heap);
 }
@@ -186,6 +220,10 @@ static address_range sanitizer_block(const char *address) {
 }
 
 address_range bspi_heap_block(heap_census *heap, const char *address) {
+  if (span_holds(heap->indexed, address)) {
+    const address_range *block = small_block_at(heap, address);
+    return block ? *block : (address_range){0};
+  }
   memory_mapping *mapping = mapping_of(heap, address);
   if (!mapping && address) mapping = mapping_of(heap, address - 1);
   if (!mapping) return (address_range){0};
@@ -196,10 +234,18 @@ address_range bspi_heap_block(heap_census *heap, const char *address) {
   }
   if (__asan_locate_address) return sanitizer_block(address);
 
-  const address_range *block = search(&heap->small, address);
-  if (!block && mapping->unsearched) find_large_blocks(mapping);
-  if (!block) block = search(&mapping->blocks, address);
+  if (mapping->unsearched) find_large_blocks(mapping);
+  const address_range *block = search(&mapping->blocks, address);
   return block ? *block : (address_range){0};
+}
+
+size_t *bspi_heap_mark(heap_census *heap, const char *start) {
+  if (!span_holds(heap->indexed, start)) return bspi_lookup(&heap->other_marks, start, 0);
+  return &heap->small_marks[small_block_at(heap, start) - heap->small.spans];
+}
+
+bool bspi_heap_is_among_small(const heap_census *heap, const char *address) {
+  return span_holds(heap->indexed, address);
 }
 
 const address_range *bspi_heap_small_blocks(const heap_census *heap, size_t *count) {
@@ -218,7 +264,7 @@ bool bspi_heap_is_cached(address_range block) {
 }
 
 bool bspi_heap_readable(const heap_census *heap, const char *address) {
-  return mapping_of(heap, address) != NULL;
+  return span_holds(heap->indexed, address) || mapping_of(heap, address);
 }
 
 address_range bspi_stack_above(const heap_census *heap, char *address) {

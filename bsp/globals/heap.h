@@ -17,8 +17,14 @@ void bspi_heap_declare(heap_census *heap, address_range block);
 /* The block that `address` lies in or just behind; its start is NULL if none is known. */
 address_range bspi_heap_block(heap_census *heap, const char *address);
 
+/* A word for the caller's use that belongs to such a block, at first 0. Valid until the next call.
+ */
+size_t *bspi_heap_mark(heap_census *heap, const char *start);
+
 /* Those that are no mapping of their own. */
 const address_range *bspi_heap_small_blocks(const heap_census *heap, size_t *count);
+/* Whether `address` lies in the range that those take, which is quick to tell. */
+bool bspi_heap_is_among_small(const heap_census *heap, const char *address);
 
 /* free keeps blocks up to this size in caches, where they still look allocated. */
 enum { LARGEST_CACHED = 1040 };

@@ -39,6 +39,10 @@ size_t *bspi_lookup(lookup_table *table, const void *first, uintptr_t second) {
   return &entry->value;
 }
 
+size_t bspi_find(const lookup_table *table, const void *first, uintptr_t second) {
+  return table->count ? probe(table, first, second)->value : 0;
+}
+
 void bspi_lookup_clear(lookup_table *table) {
   free(table->entries);
   *table = (lookup_table){0};

@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { STRETCH = 4096 }; /* bytes that are left out together when all are zero */
+enum { PIECE_BYTES = 1 << 20 };
 
 /* When process 0 last changed a variable. The parcel has them in this order. */
 typedef enum { BEFORE_PID, IN_PROLOGUE, AFTER_PROLOGUE } change_time;
@@ -24,21 +25,23 @@ typedef struct {
   size_t *unwritten, nunwritten; /* blocks that have a base but no contents yet */
   lookup_table named_bases;
   size_t nbases;
-  char *bytes;
-  size_t size, capacity;
+  parcel_piece piece;
 } pack_state;
 
 static void append(pack_state *packer, const void *bytes, size_t size) {
-  if (packer->size + size > packer->capacity) {
-    packer->capacity = 2 * (packer->size + size);
-    packer->bytes = bspi_reallocate(packer->bytes, packer->capacity, 1);
-  }
-  memcpy(packer->bytes + packer->size, bytes, size);
-  packer->size += size;
+  parcel_piece *piece = &packer->piece;
+  if (piece->size + size > piece->capacity)
+    piece->bytes = bspi_make_room(piece->bytes, &piece->capacity, piece->size + size, 1);
+  memcpy(piece->bytes + piece->size, bytes, size);
+  piece->size += size;
 }
 
 static void write_record(pack_state *packer, parcel_record record, const void *payload) {
-  packer->last_record = packer->size;
+  if (packer->piece.size >= PIECE_BYTES) {
+    bspi_share_piece(&packer->piece);
+    packer->piece.size = 0;
+  }
+  packer->last_record = packer->piece.size;
   append(packer, &record, sizeof record);
   if (payload) append(packer, payload, record.size);
 }
@@ -46,14 +49,15 @@ static void write_record(pack_state *packer, parcel_record record, const void *p
 /* For a run of memory. Lengthens the last record if this one continues it. */
 static void write_run(pack_state *packer, parcel_record record, const void *payload) {
   parcel_record last = {0};
-  if (packer->size) memcpy(&last, packer->bytes + packer->last_record, sizeof last);
+  if (packer->piece.size && packer->piece.size < PIECE_BYTES)
+    memcpy(&last, packer->piece.bytes + packer->last_record, sizeof last);
   if (last.kind != record.kind || last.place.base != record.place.base ||
       last.place.offset + last.size != record.place.offset) {
     write_record(packer, record, payload);
     return;
   }
   last.size += record.size;
-  memcpy(packer->bytes + packer->last_record, &last, sizeof last);
+  memcpy(packer->piece.bytes + packer->last_record, &last, sizeof last);
   if (payload) append(packer, payload, record.size);
 }
 
@@ -125,7 +129,7 @@ static void write_node(pack_state *packer, const graph_node *node, parcel_place 
     char *slot = packer->graph.slots[i].address, *value = pointer_at(slot);
     parcel_record record = {RECORD_POINTER, place, sizeof(parcel_place)};
     record.place.offset += (size_t)(slot - node->span.start);
-    const graph_node *block = bspi_graph_carried_block(&packer->graph, slot);
+    const graph_node *block = carried_block(&packer->graph, &packer->graph.slots[i]);
     parcel_place target;
     if (block) {
       target = place_in_block(packer, block, record.place, value);
@@ -247,7 +251,7 @@ static void write_variables(pack_state *packer, change_time when) {
   write_statics(packer, when);
 }
 
-void *bspi_parcel_pack(program_state *program, parcel_scope scope, size_t *nbytes) {
+void bspi_parcel_send(program_state *program, parcel_scope scope) {
   bspi_note_touched_pages();
   pack_state packer = {.program = program, .scope = scope};
   packer.graph = bspi_graph_survey(program->arguments, program->object);
@@ -270,11 +274,12 @@ void *bspi_parcel_pack(program_state *program, parcel_scope scope, size_t *nbyte
     write_node(&packer, &packer.graph.nodes[block], (parcel_place){packer.bases[block] - 1, 0},
                false);
   }
+  packer.piece.is_last = true;
+  bspi_share_piece(&packer.piece);
+  free(packer.piece.bytes);
   free(packer.unwritten);
   free(packer.bases);
   free(packer.changed);
   bspi_lookup_clear(&packer.named_bases);
   bspi_graph_free(&packer.graph);
-  *nbytes = packer.size;
-  return packer.bytes;
 }

@@ -46,7 +46,19 @@ typedef enum {
   PARCEL_EVERYTHING
 } parcel_scope;
 
-void *bspi_parcel_pack(program_state *program, parcel_scope scope, size_t *nbytes);
-void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t nbytes);
+/* Rank 0 calls the first, and each other rank one of the others. */
+void bspi_parcel_send(program_state *program, parcel_scope scope);
+void bspi_parcel_receive(const program_state *program);
+void bspi_parcel_skip(void);
+
+/* Whole records. */
+typedef struct {
+  char *bytes;
+  size_t size, capacity;
+  bool is_last;
+} parcel_piece;
+
+/* Collective: makes every rank's piece a copy of rank 0's. */
+void bspi_share_piece(parcel_piece *piece);
 
 #endif

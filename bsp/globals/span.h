@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { WORD = sizeof(void *) };
+enum { WORD = sizeof(void *), HASH_CHAINS = 8 };
 
 typedef struct {
   char *start;
@@ -49,6 +49,14 @@ copy_unchecked(volatile char *to, const char *from, size_t size) {
 static inline size_t span_hash(address_range span) {
   uint64_t hash = span.size;
   size_t done = 0;
+  /* The processor works on independent chains at once. */
+  if (span.size >= sizeof(uint64_t[4][HASH_CHAINS])) {
+    uint64_t chains[HASH_CHAINS] = {0};
+    while (done + sizeof chains <= span.size)
+      for (int i = 0; i < HASH_CHAINS; i++, done += WORD)
+        chains[i] = hash_word(chains[i], word_at(span.start + done));
+    for (int i = 0; i < HASH_CHAINS; i++) hash = hash_word(hash, chains[i]);
+  }
   for (; done + WORD <= span.size; done += WORD) hash = hash_word(hash, word_at(span.start + done));
   for (; done < span.size; done++) hash = hash_word(hash, (unsigned char)span.start[done]);
   return hash | 1;

@@ -90,6 +90,20 @@ static place_base file_base(const char *name) {
 
 static uintptr_t seal_of(address_range brought) { return hash_word(1, (uintptr_t)brought.start); }
 
+static bool is_sealed(address_range block) {
+  return word_at(span_end(block) - WORD) == seal_of(block);
+}
+
+static void write_seal(address_range block, uintptr_t seal) {
+  memcpy(span_end(block) - WORD, &seal, WORD);
+}
+
+static address_range keep_track_of(address_range brought) {
+  blocks = bspi_make_room(blocks, &block_capacity, nblocks + 1, sizeof *blocks);
+  blocks[nblocks++] = (brought_block){.span = brought};
+  return brought;
+}
+
 /* The program may free a block, so it comes from malloc. A seal in its last word says later that
  * it is still ours. free breaks the seal only of a block that is too large for its caches, so
  * blocks are made that large while they are few. */
@@ -98,12 +112,19 @@ static address_range new_block(size_t size, size_t alignment) {
   size_t sealed = larger(size, nblocks < FEW ? LARGEST_CACHED : 2 * WORD) + WORD;
   void *memory = NULL;
   if (posix_memalign(&memory, larger(alignment, WORD), sealed) != 0) bspi_out_of_memory(size);
-  address_range brought = {memory, malloc_usable_size(memory)};
-  uintptr_t seal = seal_of(brought);
-  memcpy(span_end(brought) - WORD, &seal, WORD);
-  blocks = bspi_extend(blocks, &block_capacity, nblocks + 1, sizeof *blocks);
-  blocks[nblocks++] = (brought_block){.span = brought};
-  return brought;
+  return keep_track_of((address_range){memory, malloc_usable_size(memory)});
+}
+
+/* Filling the last section's copy of a large block again saves holding two, and touching new pages.
+ * With its seal broken, it is neither freed nor claimed twice. */
+static bool claim_stale_block(const unpack_state *unpacker, address_range twin, size_t size,
+                              size_t alignment) {
+  enum { LARGE = 1 << 14 };
+  if (!unpacker->nstale || size < LARGE || twin.size < size + WORD || twin.size > size + LARGE ||
+      (uintptr_t)twin.start % alignment || !is_sealed(twin))
+    return false;
+  write_seal(twin, 0);
+  return true;
 }
 
 static heap_census *heap_of(unpack_state *unpacker) {
@@ -115,8 +136,7 @@ static void retire_earlier_blocks(unpack_state *unpacker) {
   for (size_t i = 0; i < nblocks; i++) {
     address_range was = blocks[i].span, now = bspi_heap_block(heap_of(unpacker), was.start);
     /* A cache links its blocks through their first words. */
-    if (now.start == was.start && now.size == was.size &&
-        word_at(span_end(now) - WORD) == seal_of(now) &&
+    if (now.start == was.start && now.size == was.size && is_sealed(now) &&
         (now.size > LARGEST_CACHED || word_at(now.start) == blocks[i].first_word))
       blocks[unpacker->nstale++] = blocks[i];
   }
@@ -127,7 +147,7 @@ static void retire_earlier_blocks(unpack_state *unpacker) {
 
 static void add_base(unpack_state *unpacker, place_base base) {
   unpacker->bases =
-      bspi_extend(unpacker->bases, &unpacker->base_capacity, unpacker->nbases + 1, sizeof base);
+      bspi_make_room(unpacker->bases, &unpacker->base_capacity, unpacker->nbases + 1, sizeof base);
   unpacker->bases[unpacker->nbases++] = base;
 }
 
@@ -152,8 +172,8 @@ static void add_pointer(unpack_state *unpacker, parcel_record record, const char
   pending_pointer pointer = {address_of(unpacker, record.place), address_of(unpacker, target)};
   if (record.kind == RECORD_POINTER_IF_NULL && own_pointer(unpacker, record.place))
     pointer.value = own_pointer(unpacker, record.place);
-  unpacker->pointers = bspi_extend(unpacker->pointers, &unpacker->pointer_capacity,
-                                   unpacker->npointers + 1, sizeof pointer);
+  unpacker->pointers = bspi_make_room(unpacker->pointers, &unpacker->pointer_capacity,
+                                      unpacker->npointers + 1, sizeof pointer);
   unpacker->pointers[unpacker->npointers++] = pointer;
 }
 
@@ -178,6 +198,8 @@ static void add_block(unpack_state *unpacker, parcel_record record, const char *
     base.span = base.twin;
   } else if (record.kind == RECORD_NEW) {
     base.span = block_from_new(unpacker, record);
+  } else if (claim_stale_block(unpacker, base.twin, record.size, record.place.offset)) {
+    base.span = keep_track_of(base.twin);
   } else {
     base.span = new_block(record.size, record.place.offset);
   }
@@ -231,20 +253,32 @@ static size_t apply(unpack_state *unpacker, parcel_record record, const char *pa
   return record.size;
 }
 
-void bspi_parcel_unpack(const program_state *program, const void *parcel, size_t nbytes) {
+static void apply_piece(unpack_state *unpacker, const parcel_piece *piece) {
+  for (size_t done = 0; done < piece->size;) {
+    parcel_record record;
+    memcpy(&record, piece->bytes + done, sizeof record);
+    done += sizeof record;
+    done += apply(unpacker, record, piece->bytes + done);
+  }
+}
+
+void bspi_parcel_receive(const program_state *program) {
   bspi_note_touched_pages();
   unpack_state unpacker = {.program = program, .first_block = nblocks};
   unpacker.bases = bspi_extend(NULL, &unpacker.base_capacity, 1, sizeof(place_base));
-  for (size_t done = 0; done < nbytes;) {
-    parcel_record record;
-    memcpy(&record, (const char *)parcel + done, sizeof record);
-    done += sizeof record;
-    done += apply(&unpacker, record, (const char *)parcel + done);
+  parcel_piece piece = {0};
+  while (!piece.is_last) {
+    bspi_share_piece(&piece);
+    apply_piece(&unpacker, &piece);
   }
+  free(piece.bytes);
   write_pointers(&unpacker);
-  for (size_t i = unpacker.first_block; i < nblocks; i++)
+  for (size_t i = 0; i < unpacker.nstale; i++)
+    if (is_sealed(unpacker.stale[i].span)) free(unpacker.stale[i].span.start);
+  for (size_t i = unpacker.first_block; i < nblocks; i++) {
     blocks[i].first_word = word_at(blocks[i].span.start);
-  for (size_t i = 0; i < unpacker.nstale; i++) free(unpacker.stale[i].span.start);
+    write_seal(blocks[i].span, seal_of(blocks[i].span));
+  }
   free(unpacker.stale);
   if (unpacker.heap) bspi_heap_free(unpacker.heap);
   free(unpacker.pointers);
