@@ -3,6 +3,7 @@
  * The ranks of an MPI program have state of their own, and always get only the changes. */
 #include "bsp/globals/globals.h"
 
+#include "bsp/globals/blanks.h"
 #include "bsp/globals/own.h"
 #include "bsp/globals/parcel.h"
 #include "mpi_backend/backend.h"
@@ -38,11 +39,13 @@ void bspi_globals_include(void **object) { program.object = object; }
 
 void bspi_globals_pid_asked(void) {
   if (parted || !program.at_load || bspi_job_has_own_mpi()) return;
+  if (program.at_pid || program.baseline.statics) return;
   if (bspi_job_launched_as() == 0) {
-    if (!program.at_pid) program.at_pid = bspi_snapshot_take();
-  } else if (!program.baseline.statics) {
+    program.at_pid = bspi_snapshot_take();
+  } else {
     bspi_baseline_take(&program);
   }
+  if (bspi_job_launched_as() <= SPOKESMAN) bspi_note_heap_contents();
 }
 
 void bspi_globals_end_prologue(prologue_end end) {

@@ -169,6 +169,12 @@ static char *start_of_heap(void) {
   return field ? as_address(round_up(strtoul(field, NULL, 10), HEADER)) : NULL;
 }
 
+address_range bspi_heap_extent(void) {
+  char *start = start_of_heap(), *end = sbrk(0);
+  /* Under valgrind, the break is not the kernel's. */
+  return (address_range){start, start && start < end ? (size_t)(end - start) : 0};
+}
+
 static memory_mapping *mapping_of(const heap_census *heap, const char *address) {
   if (!address) return NULL;
   return bsearch(address, heap->mappings, heap->nmappings, sizeof(memory_mapping), span_search);

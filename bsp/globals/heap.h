@@ -7,6 +7,9 @@
 
 typedef struct heap_census heap_census;
 
+/* Where malloc keeps its small blocks, used or not. */
+address_range bspi_heap_extent(void);
+
 /* Lists what is allocated now. Later allocations are not seen. */
 heap_census *bspi_heap_census(void);
 void bspi_heap_free(heap_census *heap);

@@ -1,9 +1,11 @@
 #include "bsp/globals/own.h"
 
+#include "bsp/globals/blanks.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STRETCH = 4096 };
 
@@ -20,7 +22,8 @@ static struct {
   bool stores_pid;
   saved_variable *variables;
   size_t count, capacity;
-  lookup_table pinned; /* the hash of each such block */
+  lookup_table pinned;  /* the hash of each such block */
+  lookup_table classes; /* of the blocks that it keeps; see blanks.h */
 } own;
 
 /* Whether `span` reads as an integer from `least` to `most`. */
@@ -79,6 +82,7 @@ void bspi_note_own_state(program_state *program, int pid, bool goes_on) {
   own.pid = pid;
   pointer_graph graph = bspi_graph_survey(program->arguments, program->object);
   bool *changed = asked ? bspi_changed_nodes(program, &graph) : NULL;
+  if (asked) own.classes = bspi_classify_blocks(&graph, changed, true);
   if (goes_on) pin_blocks(&graph, changed);
   for (size_t i = 0; asked && i < graph.nstatics; i++)
     if (graph.nodes[i].sound) save(graph.nodes[i].span, graph.nodes[i].name, changed[i]);
@@ -101,7 +105,7 @@ static bool may_have_stored_zero(const saved_variable *saved, int nprocs) {
   if (!own.stores_pid || saved->accepted || holds_number(saved->span, 0, 0) ||
       !holds_number(saved->span, -1, nprocs - 1))
     return false;
-  if (own.pid == 1 || own.pid == nprocs - 1)
+  if (own.pid == SPOKESMAN || own.pid == nprocs - 1)
     bspi_warn("process %d keeps its 0 in '%s', since process 0's value may have come from "
               "bsp_pid(). Call bsp_pid() after bsp_begin for values that differ between processes.",
               own.pid, saved->name);
@@ -113,6 +117,19 @@ void bspi_restore_own_variables(int nprocs) {
     const saved_variable *saved = &own.variables[i];
     if (saved->changed || may_have_stored_zero(saved, nprocs))
       copy_unchecked(saved->span.start, saved->bytes, saved->span.size);
+  }
+}
+
+void bspi_compare_filled(const char *name) {
+  for (size_t i = 0; own.classes.count && i < own.count; i++) {
+    const saved_variable *saved = &own.variables[i];
+    if (bspi_find(&own.classes, saved->name, 0) != LEADS_TO_BLANK || strcmp(saved->name, name) != 0)
+      continue;
+    bspi_warn("only process 0 has filled '%s'; process %d keeps the empty block that it allocated "
+              "after calling bsp_pid(). To give every process the data, allocate before that "
+              "call. If the program sends it, allocate the others' blocks after bsp_begin.",
+              name, own.pid);
+    return;
   }
 }
 
@@ -130,4 +147,5 @@ void bspi_forget_own_state(void) {
   own.variables = NULL;
   own.count = own.capacity = 0;
   bspi_lookup_clear(&own.pinned);
+  bspi_lookup_clear(&own.classes);
 }

@@ -4,6 +4,9 @@
 
 #include "bsp/globals/changes.h"
 
+/* The rank that warns for all. */
+enum { SPOKESMAN = 1 };
+
 /* Before MPI starts, which would take over blocks that the program has freed. The baseline, if
  * there is one, is from when the rank asked for its pid. `goes_on` says that it has no bsp_init,
  * and so returns to its local variables. */
@@ -14,6 +17,9 @@ void bspi_accept_values_so_far(void);
 
 /* Puts back the variables that may depend on the pid. */
 void bspi_restore_own_variables(int nprocs);
+
+/* Process 0 has data behind this variable. Warns if the rank keeps a blank block instead. */
+void bspi_compare_filled(const char *name);
 
 /* Whether a local variable may point into this block, so that it must be filled, not replaced. */
 bool bspi_claim_pinned_block(address_range block);

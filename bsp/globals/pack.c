@@ -1,6 +1,7 @@
 /* Process 0's side: decides what the other ranks lack, and writes it down. */
 #include "config.h"
 
+#include "bsp/globals/blanks.h"
 #include "bsp/globals/parcel.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -251,6 +252,17 @@ static void write_variables(pack_state *packer, change_time when) {
   write_statics(packer, when);
 }
 
+static void write_filled(pack_state *packer) {
+  lookup_table classes = bspi_classify_blocks(&packer->graph, packer->changed, false);
+  for (size_t i = 0; classes.count && i < packer->graph.nstatics; i++) {
+    const char *name = packer->graph.nodes[i].name;
+    if (bspi_find(&classes, name, 0) != LEADS_TO_DATA) continue;
+    *bspi_lookup(&classes, name, 0) = 0; /* the members of a struct share its name */
+    write_record(packer, (parcel_record){.kind = RECORD_FILLED, .size = strlen(name) + 1}, name);
+  }
+  bspi_lookup_clear(&classes);
+}
+
 void bspi_parcel_send(program_state *program, parcel_scope scope) {
   bspi_note_touched_pages();
   pack_state packer = {.program = program, .scope = scope};
@@ -266,6 +278,7 @@ void bspi_parcel_send(program_state *program, parcel_scope scope) {
     write_variables(&packer, BEFORE_PID);
     write_record(&packer, (parcel_record){.kind = RECORD_PID_ASKED}, NULL);
     write_variables(&packer, IN_PROLOGUE);
+    write_filled(&packer);
     write_record(&packer, (parcel_record){.kind = RECORD_END_OF_PROLOGUE}, NULL);
   }
   write_variables(&packer, AFTER_PROLOGUE);

@@ -19,6 +19,7 @@ typedef enum {
   RECORD_AS_LOADED,       /* `size` bytes at `place` are as when the program was loaded */
   RECORD_POINTER,         /* for `place`; the place that it leads to follows */
   RECORD_POINTER_IF_NULL, /* the same, unless the rank has a pointer of its own there */
+  RECORD_FILLED,          /* the prologue has put data behind the variable whose name follows */
   RECORD_PID_ASKED,       /* the values so far do not depend on the pid */
   RECORD_END_OF_PROLOGUE, /* so far, a rank may prefer its own values to those that were sent */
   RECORD_REPLACES_ALL     /* nothing will lead to the blocks of earlier parcels */

@@ -241,6 +241,7 @@ static size_t apply(unpack_state *unpacker, parcel_record record, const char *pa
     bspi_snapshot_restore(unpacker->program->at_load,
                           (address_range){address_of(unpacker, record.place), record.size});
     return 0;
+  case RECORD_FILLED: bspi_compare_filled(payload); break;
   case RECORD_PID_ASKED: bspi_accept_values_so_far(); return 0;
   case RECORD_END_OF_PROLOGUE:
     write_pointers(unpacker);

@@ -19,7 +19,7 @@ static struct {
   long os_pid;
   FILE *file;
 } * context;
-static long *aliased, *freed, *own_block;
+static long *aliased, *freed, *own_block, *filled, *cleared, *unused;
 #endif
 
 static int is(const char *name) { return strcmp(which, name) == 0; }
@@ -75,6 +75,10 @@ static void set_by_pid(void) {
 #ifndef NUMBERS_ONLY
   own_block = malloc(sizeof *own_block);
   if (own_block) *own_block = me;
+  filled = malloc(300 * sizeof *filled);
+  cleared = calloc(MANY, sizeof *cleared);
+  unused = malloc(300 * sizeof *unused);
+  if (is("filled") && me == 0 && filled && cleared) filled[100] = cleared[MANY / 2] = 5;
 #endif
 }
 
@@ -83,7 +87,7 @@ static void check_pid(int with_init) {
   EXPECT(!is("ring") || next == right % bsp_nprocs());
   EXPECT(set_late == (with_init ? 7 : 100 + me));
 #ifndef NUMBERS_ONLY
-  EXPECT(*own_block == me);
+  EXPECT(*own_block == me && filled && unused && (me == 0 || cleared[MANY / 2] == 0));
 #endif
 }
 

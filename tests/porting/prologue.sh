@@ -30,6 +30,12 @@ check 'without types or bsp_init, ranks keep their blocks and are warned' \
 if [[ $HAVE_ELFUTILS == yes ]]; then
   compile bspcc -O2 -o "$program" "$source_file"
   cases typed
+  for init in '' init; do
+    run auto 3 "$program" filled ${init:+"$init"} <<<42
+    check "blocks that only process 0 has filled are named: $init" ok_saying "filled 'cleared'"
+    # AddressSanitizer fills new blocks itself.
+    ((${#SANITIZER_FLAGS[@]})) || check '... from malloc too' said "filled 'filled'"
+  done
   run bare 3 "$program" chance
   check 'values of chance, bare' all_ok
 fi
