@@ -32,5 +32,6 @@ void bspi_close_context(void) {
   free(bspi_ctx.peers);
   free(bspi_ctx.partners);
   free(bspi_ctx.loans);
+  free(bspi_ctx.last_peeked);
   bspi_ctx = (context){0};
 }

@@ -79,12 +79,13 @@ typedef struct {
   lane *main_lane, *side_lane;
   block *own_replies;
   bool orders_output;
-  bool observed;                 /* see observe.h */
-  checker *checker;              /* NULL unless transfers are checked */
-  struct profiler *profiler;     /* NULL unless the run is profiled */
-  struct collective *collective; /* NULL until the first one */
-  struct outer_machine *outer;   /* that this one is a group of, or NULL */
-  delivery *kept_tables;         /* the queue's, after a split; one allocation */
+  bool observed;                   /* see observe.h */
+  checker *checker;                /* NULL unless transfers are checked */
+  struct profiler *profiler;       /* NULL unless the run is profiled */
+  struct collective *collective;   /* NULL until the first one */
+  struct outer_machine *outer;     /* that this one is a group of, or NULL */
+  delivery *kept_tables;           /* the queue's, after a split; one allocation */
+  struct remote_area *last_peeked; /* by pid; NULL until the first bsp_direct_get */
 } context;
 
 extern HIDDEN context bspi_ctx;
