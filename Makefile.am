@@ -20,7 +20,8 @@ libbsp_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir) -D_GNU_SOURCE $(HWLOC_CFLAGS
 # Vectorising two adjacent counters would stall the next call on a store that it cannot forward.
 libbsp_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-semantic-interposition -fno-plt \
   -fno-tree-slp-vectorize
-libbsp_la_LDFLAGS = -version-info 0:0:0
+# Exit and signal handlers lead into the library, so it must outlast dlclose.
+libbsp_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete
 libbsp_la_LIBADD = $(HWLOC_LIBS) $(ELFUTILS_LIBS)
 
 include include/Makefile.inc

@@ -11,8 +11,8 @@
   for (int child##_status = dwarf_child(parent, &(child)); child##_status == 0;                    \
        child##_status = dwarf_siblingof(&(child), &(child)))
 
-/* A module's debug information, or NULL. */
-Dwarf *bspi_dwarf_of(size_t module);
+/* Steps through the units of a module's debug information, from a `*cursor` of NULL. */
+bool bspi_next_unit(size_t module, Dwarf_CU **cursor, Dwarf_Die *top);
 
 /* The type of a variable, a member or a template parameter. */
 const type_layout *bspi_type_of(Dwarf_Die *die);

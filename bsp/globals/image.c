@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,14 +104,16 @@ static void find_foreign(program_module *module, const struct dl_phdr_info *file
   if (module->foreign) qsort(module->foreign, module->nforeign, sizeof(address_range), span_order);
 }
 
-static bool imports(const struct dl_phdr_info *file, const char *name) {
+/* `pattern` is for fnmatch. */
+static bool imports(const struct dl_phdr_info *file, const char *pattern) {
   static const Elf64_Sxword tables[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
   const Elf64_Sym *symbols = dynamic_table(file, DT_SYMTAB);
   const char *strings = dynamic_table(file, DT_STRTAB);
   for (size_t t = 0; t < 2; t++) {
     const Elf64_Rela *uses = dynamic_table(file, tables[t][0]);
     for (size_t i = 0; i < dynamic_value(file, tables[t][1]) / sizeof *uses; i++)
-      if (strcmp(strings + symbols[ELF64_R_SYM(uses[i].r_info)].st_name, name) == 0) return true;
+      if (fnmatch(pattern, strings + symbols[ELF64_R_SYM(uses[i].r_info)].st_name, 0) == 0)
+        return true;
   }
   return false;
 }
@@ -138,10 +141,11 @@ static int add_module(struct dl_phdr_info *file, size_t size, void *unused) {
                                        .path = executable ? "/proc/self/exe" : file->dlpi_name};
   program_module *module = &modules[nmodules++];
   find_foreign(module, file);
-  module->may_init = imports(file, "bsp_init") || imports(file, "mcbsp_perf_init") ||
-                     imports(file, "bspinit_") || span_holds(module->data, &nmodules);
+  module->may_init = imports(file, "bsp_init") || imports(file, "mcbsp_*_init") ||
+                     imports(file, "*BSP_program5begin*") || imports(file, "bspinit_") ||
+                     span_holds(module->data, &nmodules);
   /* A static libbsp imports MPI_Init_thread too. */
-  module->starts_mpi = imports(file, "MPI_Init") || imports(file, "mpi_init_") ||
+  module->starts_mpi = imports(file, "MPI_Init") || imports(file, "mpi_init_*") ||
                        (imports(file, "MPI_Init_thread") && !span_holds(module->data, &nmodules));
   return 0;
 }

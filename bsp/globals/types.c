@@ -86,9 +86,8 @@ static const type_layout *record_named(const char *name, const char *mangled) {
   size_t nmodules = 0;
   bspi_modules(&nmodules);
   for (size_t m = 0; m < nmodules; m++) {
-    Dwarf *dwarf = bspi_dwarf_of(m);
     Dwarf_Die top, die;
-    for (Dwarf_CU *cu = NULL; dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &top, NULL);) {
+    for (Dwarf_CU *cursor = NULL; bspi_next_unit(m, &cursor, &top);) {
       if (!find_in(&top, name, mangled, &die)) continue;
       if (found && found->size != (size_t)dwarf_bytesize(&die)) return NULL;
       if (!found) found = convert(&die);
@@ -122,6 +121,7 @@ static const type_layout *template_argument(Dwarf_Die *record, int index) {
 static bool find_function(Dwarf_Die *scope, Dwarf_Addr address, Dwarf_Die *result) {
   Dwarf_Die die;
   FOR_EACH_CHILD(die, scope) {
+    if (dwarf_tag(&die) == DW_TAG_namespace && find_function(&die, address, result)) return true;
     if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_haspc(&die, address) > 0) {
       *result = die;
       return true;
@@ -147,10 +147,8 @@ const type_layout *bspi_functor_of(const char *manager) {
   size_t nmodules = 0;
   const program_module *modules = bspi_modules(&nmodules);
   for (size_t m = 0; m < nmodules && !known; m++) {
-    Dwarf *dwarf = bspi_dwarf_of(m);
     Dwarf_Die top, die;
-    for (Dwarf_CU *cu = NULL;
-         !known && dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &top, NULL);)
+    for (Dwarf_CU *cursor = NULL; !known && bspi_next_unit(m, &cursor, &top);)
       if (find_function(&top, (uintptr_t)manager - modules[m].bias, &die))
         known = (uintptr_t)functor_managed_by(die);
   }

@@ -90,12 +90,12 @@ static place_base file_base(const char *name) {
 
 static uintptr_t seal_of(address_range brought) { return hash_word(1, (uintptr_t)brought.start); }
 
-static bool is_sealed(address_range block) {
-  return word_at(span_end(block) - WORD) == seal_of(block);
+static bool is_sealed(address_range copy) {
+  return word_at(span_end(copy) - WORD) == seal_of(copy);
 }
 
-static void write_seal(address_range block, uintptr_t seal) {
-  memcpy(span_end(block) - WORD, &seal, WORD);
+static void write_seal(address_range copy, uintptr_t seal) {
+  memcpy(span_end(copy) - WORD, &seal, WORD);
 }
 
 static address_range keep_track_of(address_range brought) {

@@ -52,7 +52,18 @@ static module_file *file_of(size_t module) {
   return file;
 }
 
-Dwarf *bspi_dwarf_of(size_t module) { return file_of(module)->dwarf; }
+/* With -gsplit-dwarf, a unit's contents lie in a file of their own, which may be gone. */
+bool bspi_next_unit(size_t module, Dwarf_CU **cursor, Dwarf_Die *top) {
+  Dwarf *dwarf = file_of(module)->dwarf;
+  Dwarf_Die split;
+  uint8_t kind = 0;
+  do {
+    if (!dwarf || dwarf_get_units(dwarf, *cursor, cursor, NULL, &kind, top, &split) != 0)
+      return false;
+  } while (kind == DW_UT_skeleton && !split.addr);
+  if (kind == DW_UT_skeleton) *top = split;
+  return true;
+}
 
 static void add_variable(module_file *file, global_variable variable) {
   variable_list *found = &file->found;
@@ -215,16 +226,14 @@ static void describe(variable_list *found, variable_definition *definition, bool
   if (*name_of(&definition->die)) variable->name = name_of(&definition->die);
 }
 
-static void read_types(module_file *file) {
+static void read_types(size_t module) {
+  module_file *file = file_of(module);
   compilation_unit unit = {0};
-  Dwarf_Die top, split;
-  uint8_t kind = 0;
-  for (Dwarf_CU *cu = NULL;
-       dwarf_get_units(file->dwarf, cu, &cu, NULL, &kind, &top, &split) == 0;) {
-    if (kind == DW_UT_skeleton && !split.addr) continue;
+  Dwarf_Die top;
+  for (Dwarf_CU *cursor = NULL; bspi_next_unit(module, &cursor, &top);) {
     unit.count = 0;
     unit.runtime = false;
-    find_definitions(file, &unit, kind == DW_UT_skeleton ? &split : &top, false);
+    find_definitions(file, &unit, &top, false);
     for (size_t i = 0; i < unit.count; i++)
       describe(&file->found, &unit.definitions[i], unit.runtime);
     if (!unit.runtime) file->found.described = true;
@@ -249,7 +258,7 @@ const variable_list *bspi_variables_of(size_t module) {
   read_symbols(file);
   sort_variables(found);
   pair_guards(found);
-  if (file->dwarf) read_types(file);
+  read_types(module);
 
   size_t kept = 0;
   for (size_t i = 0; i < found->count; i++) {

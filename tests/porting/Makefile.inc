@@ -7,4 +7,4 @@ EXTRA_DIST += $(porting_tests) tests/porting/class.cpp tests/porting/containers.
   tests/porting/own_header.h tests/porting/own_mpi.c tests/porting/thread_pool.c \
   tests/porting/prologue.c tests/porting/typist.c tests/porting/from_one.c tests/porting/streams.cpp \
   tests/porting/many_sections.c tests/porting/with_mpi.c tests/porting/without_init.c \
-  tests/porting/surroundings.c
+  tests/porting/surroundings.c tests/porting/plugin_host.c

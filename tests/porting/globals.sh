@@ -82,6 +82,12 @@ compile bspcc -o "$program" "$scratch/main.c" "$scratch/libown.so"
 run auto 2 "$program" in
 check "the program's own shared library" printed_in_any_order $'0 in 3\n0 in 3\n0 in 1\n0 in 1'
 
+compile "$MPICC" -o "$program" "$here/plugin_host.c" -ldl
+for start in "${STARTS[@]}"; do
+  run "$start" 2 "$program" "$scratch/libown.so"
+  check "a library that is closed again: $start" succeeded
+done
+
 for flags in -O2 --static-libbsp; do
   compile bspcc "$flags" -o "$program" "$here/own_mpi.c"
   run auto 2 "$program"
