@@ -9,6 +9,15 @@
 /** @type {Run[]} */
 const runs = data.runs;
 
+/** @type {Record<string, string>} */
+const PATTERN_TITLES = {
+  total: "Total exchange",
+  shift: "Shift in a ring",
+  "one-to-all": "One to all",
+  "all-to-one": "All to one",
+  random: "Random partners",
+};
+
 /**
  * @param {Figure} figure
  * @param {(value: number) => string} format
@@ -29,9 +38,10 @@ function addFigures(run) {
   const hosts = run.hosts > 1 ? `${run.hosts} hosts` : "1 host";
   const section = addSection(
     `${run.host}: p = ${run.processes} on ${hosts}, transport ${run.transport}`,
-    `r = ${rate}, g = ${withSpread(g)} a word of ${data.word_bytes} bytes, l = ${withSpread(l)}. ` +
-      `Medians of ${run.rounds} rounds. Miss is the worst error in predicting other h-relations.`,
+    `A superstep of w flops and h words of ${data.word_bytes} bytes takes w/r + h g + l. ` +
+      `These are medians of ${run.rounds} rounds, for puts in a total exchange:`,
   );
+  add(add(section, "p"), "strong", `r = ${rate}, g = ${withSpread(g)} a word, l = ${withSpread(l)}`);
   for (const warning of run.warnings) add(section, "p", warning, "warning");
   const rows = run.fits.map((fit) => [
     fit.call,
@@ -46,6 +56,11 @@ function addFigures(run) {
   ]);
   const headings = ["Call", "Pattern", "l", "g", "g∞", "n½ (words)", "R²", "Miss", "Doubt"];
   addTable(section, headings, rows, [0, 1, 8]);
+  const key =
+    "A word costs g in a call of its own, and g∞ in a very long one. A call of n½ words has half " +
+    "that speed. R² is 1 if the times lie on a line. Miss is the worst error in predicting " +
+    "other h-relations, and ± the spread between rounds.";
+  add(section, "p", key, "note");
 }
 
 /**
@@ -59,7 +74,7 @@ function addFigures(run) {
 function addPlot(parent, entries, measured, line, scales) {
   const datasets = entries.flatMap(({ label, fit }, i) => {
     const colour = COLOURS[i % COLOURS.length];
-    const style = { label, borderColor: colour, backgroundColor: colour };
+    const style = { label, borderColor: colour, backgroundColor: colour, clip: 4 };
     return [
       { ...style, data: measured(fit).map((point) => ({ x: point.h, y: point.seconds, point })) },
       { ...style, data: line(fit), showLine: true, pointRadius: 0, pointHitRadius: 0, borderWidth: 1.5 },
@@ -92,9 +107,11 @@ function logarithmic(base, format) {
   /** @param {any} scale */
   const afterBuildTicks = (scale) => {
     const power = (/** @type {number} */ value) => Math.log(value) / Math.log(base);
+    const factors = power(scale.max / scale.min) < 2.5 ? [1, 2, 5] : [1];
     scale.ticks = [];
-    for (let i = Math.ceil(power(scale.min) - 1e-9); i <= power(scale.max) + 1e-9; i++)
-      scale.ticks.push({ value: base ** i });
+    for (let i = Math.floor(power(scale.min)); i <= power(scale.max) + 1e-9; i++)
+      for (const value of factors.map((factor) => factor * base ** i))
+        if (value > scale.min * 0.999 && value < scale.max * 1.001) scale.ticks.push({ value });
   };
   return { type: "logarithmic", afterBuildTicks, ticks: { callback: format } };
 }
@@ -110,7 +127,11 @@ function addComparison(heading, entries) {
   /** @param {Fit} fit */
   const ends = (fit) => [0, fitted(fit).slice(-1)[0].h];
   addPlot(
-    addSection(`${heading}: a call for each word`, "Dots are medians; lines are h g + l.", columns),
+    addSection(
+      `${heading}: a call for each word`,
+      "Dots are medians, and lines are h g + l. A line's slope is g, and it meets the axis at l.",
+      columns,
+    ),
     entries,
     fitted,
     (fit) => ends(fit).map((h) => ({ x: h, y: h * fit.g.value + fit.l.value })),
@@ -120,7 +141,11 @@ function addComparison(heading, entries) {
     },
   );
   addPlot(
-    addSection(`${heading}: a call for each partner`, "Dots are medians; lines are h g∞ + l.", columns),
+    addSection(
+      `${heading}: a call for each partner`,
+      "Lines are h g∞ + l, with g∞ from the largest h. Sizes that fit in a cache lie below them.",
+      columns,
+    ),
     entries,
     (fit) => fit.blocks,
     (fit) => fit.blocks.map(({ h }) => ({ x: h, y: h * fit.g_inf.value + fit.l.value })),
@@ -149,9 +174,9 @@ if (runs.length > 1)
 for (const run of runs) {
   addFigures(run);
   const byCall = groupsOf(run, "call", "pattern").filter(({ entries }) => entries.length > 1);
-  for (const { name, entries } of byCall) addComparison(`Pattern ${name}`, entries);
+  for (const { name, entries } of byCall) addComparison(PATTERN_TITLES[name], entries);
   for (const { name, entries } of groupsOf(run, "pattern", "call")) {
     const unseen = entries.some(({ fit }) => !byCall.some((group) => group.name === fit.pattern));
-    if (unseen) addComparison(`bsp_${name}`, entries);
+    if (unseen) addComparison(`bsp_${name} by pattern`, entries);
   }
 }

@@ -16,6 +16,8 @@ const PHASES = { computing: BLUE, waiting: ORANGE, communicating: GREEN };
 // shares of computing and waiting in thousandths.
 const [START, LENGTH, FIRST, COUNT, ROW, COMPUTING, WAITING, OUT, IN, FIELDS] = Array(10).keys();
 
+const STRIP_HEIGHT = 20;
+
 /** @param {number} count */
 const formatCount = (count) => count.toLocaleString("en");
 
@@ -77,7 +79,7 @@ function phasesOf(spans, at) {
 function drawProcess({ ctx, chartArea, scales: { x, y } }, pid) {
   const spans = data.timeline[pid];
   const band = y.getPixelForValue(1) - y.getPixelForValue(0);
-  const height = band > 5 ? band * 0.84 : band;
+  const height = band > 10 ? band * 0.84 : band;
   const top = y.getPixelForValue(pid) - height / 2;
   const width = Math.ceil(chartArea.width);
   const pixel = (/** @type {number} */ time) => ((time - x.min) / (x.max - x.min)) * chartArea.width;
@@ -112,10 +114,36 @@ function drawProcess({ ctx, chartArea, scales: { x, y } }, pid) {
     let bottom = top + height;
     for (let phase = 0; all > 0 && phase < colours.length; phase++) {
       const share = (height * columns[phase][column]) / all;
+      if (share < 0.05) continue;
       ctx.fillStyle = colours[phase];
       ctx.fillRect(Math.round(chartArea.left) + column, (bottom -= share), 1, share);
     }
   }
+}
+
+/**
+ * A strip above the processes that names the line at which process 0's supersteps end.
+ * @param {any} chart
+ */
+function drawSites({ ctx, chartArea: { left, right, top }, scales: { x } }) {
+  const spans = data.timeline[0];
+  ctx.save();
+  Object.assign(ctx, { textAlign: "center", textBaseline: "middle", font: "12px system-ui" });
+  for (let first = 0, last = 0; first < spans.length; first = last += FIELDS) {
+    while (spans[last + FIELDS + ROW] === spans[first + ROW]) last += FIELDS;
+    const from = Math.max(left, x.getPixelForValue(phasesOf(spans, first)[0]));
+    const to = Math.min(right, x.getPixelForValue(phasesOf(spans, last)[3]));
+    const site = data.rows[spans[first + ROW]]?.site;
+    if (!site || to - from < 3) continue;
+    ctx.fillStyle = "#e4e8ee";
+    ctx.fillRect(from, top - STRIP_HEIGHT, to - from - 1, STRIP_HEIGHT - 2);
+    const text = [site, site.split(" ")[0], site.match(/:\d+/)?.[0]].find(
+      (shorter) => shorter && ctx.measureText(shorter).width < to - from - 2,
+    );
+    ctx.fillStyle = "#1c2430";
+    if (text) ctx.fillText(text, (from + to) / 2, top - STRIP_HEIGHT / 2);
+  }
+  ctx.restore();
 }
 
 /**
@@ -194,11 +222,12 @@ function formatTick(time, _, ticks) {
 function showTimeline() {
   const section = addSection(
     "Timeline",
-    "Drag to zoom in; point at a superstep for its figures. Where supersteps are too short to " +
-      "draw, each colour is as high as its share of the time.",
+    "Drag to zoom in; point at a superstep for its figures. The strip on top names the line at " +
+      "which supersteps end. Where they are too short to draw, each colour is as high as its " +
+      "share of the time.",
   );
   const nprocs = data.timeline.length;
-  const chart = addChart(section, 96 + Math.min(34 * nprocs, Math.max(360, 8 * nprocs), 1024), {
+  const chart = addChart(section, 96 + STRIP_HEIGHT + Math.min(34 * nprocs, Math.max(360, 8 * nprocs), 1024), {
     type: "bar",
     data: {
       datasets: Object.entries(PHASES).map(([label, backgroundColor]) => ({
@@ -209,7 +238,8 @@ function showTimeline() {
     },
     options: {
       events: [],
-      plugins: { legend: { align: "end" } },
+      layout: { padding: { top: STRIP_HEIGHT } },
+      plugins: { legend: { align: "end", position: "bottom", labels: { boxWidth: 12 } } },
       scales: {
         x: {
           type: "linear",
@@ -225,6 +255,7 @@ function showTimeline() {
     plugins: [
       {
         afterDatasetsDraw: (/** @type {any} */ drawn) => {
+          drawSites(drawn);
           Chart.helpers.clipArea(drawn.ctx, drawn.chartArea);
           for (let pid = 0; pid < nprocs; pid++) drawProcess(drawn, pid);
           Chart.helpers.unclipArea(drawn.ctx);
@@ -241,8 +272,9 @@ function showTimeline() {
 function showLines() {
   const section = addSection(
     "By source line",
-    "Sums over the supersteps that end at each line, by the time that they lose: all that is " +
-      "not the mean process's computing.",
+    "Sums over the supersteps that end at each line, worst first. w is the longest computation, " +
+      "and h the most that a process sends or receives. Imbalance is w less the mean computation, " +
+      "and lost is the measured time less that mean.",
   );
   addTable(
     section,
@@ -265,7 +297,9 @@ function showLines() {
 
 /** @param {HTMLElement} parent */
 function showCosts(parent) {
-  const rows = [...rankedRows].sort((a, b) => b.measured - a.measured).slice(0, 8);
+  const longest = [...rankedRows].sort((a, b) => b.measured - a.measured).slice(0, 8);
+  const length = (/** @type {Row} */ row) => Math.max(row.measured, row.predicted ?? 0);
+  const rows = longest.filter((row) => length(row) >= longest[0].measured / 500);
   const predicts = rows[0].predicted !== null;
   const section = addSection(
     predicts ? "Measured against predicted" : "Measured cost",
