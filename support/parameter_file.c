@@ -28,9 +28,12 @@ typedef struct {
 /* clang-format off */
 #define CURVES(name, kind)                                                                         \
   {name ".words", CURVE, false, MEMBER(curves[kind][IN_WORDS]), NULL},                             \
+  {name ".tiny", CURVE, false, MEMBER(curves[kind][IN_TINY_CALLS]), NULL},                         \
   {name ".short", CURVE, false, MEMBER(curves[kind][IN_SHORT_CALLS]), NULL},                       \
+  {name ".medium", CURVE, false, MEMBER(curves[kind][IN_MEDIUM_CALLS]), NULL},                     \
   {name ".long", CURVE, false, MEMBER(curves[kind][IN_LONG_CALLS]), NULL},                         \
-  {name ".blocks", CURVE, false, MEMBER(curves[kind][IN_BLOCKS]), NULL}
+  {name ".blocks", CURVE, false, MEMBER(curves[kind][IN_BLOCKS]), NULL},                           \
+  {name ".calling", CURVE, false, MEMBER(calling[kind]), NULL}
 /* clang-format on */
 
 static const field FIELDS[] = {

@@ -34,7 +34,7 @@ bool bspi_parameters_path(const machine_key *machine, char path[PARAMETERS_PATH_
   else if (chosen)
     length = snprintf(path, PARAMETERS_PATH_SIZE, "%s%s%s", chosen,
                       chosen[strlen(chosen) - 1] == '/' ? "" : "/", name);
-  else if (configuration)
+  else if (configuration && *configuration == '/') /* XDG's rule */
     length = snprintf(path, PARAMETERS_PATH_SIZE, "%s/superstep/%s", configuration, name);
   else if (home)
     length = snprintf(path, PARAMETERS_PATH_SIZE, "%s/.config/superstep/%s", home, name);

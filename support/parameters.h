@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-enum { PARAMETERS_VERSION = 1, WORD_BYTES = 8, MAX_CURVE_POINTS = 32, PARAMETERS_PATH_SIZE = 4096 };
+enum { PARAMETERS_VERSION = 2, WORD_BYTES = 8, MAX_CURVE_POINTS = 48, PARAMETERS_PATH_SIZE = 4096 };
 
 /* What saved parameters are filed under. */
 typedef struct {
@@ -37,8 +37,16 @@ typedef struct {
 } cost_curve;
 
 /* How a curve's h words are divided into calls. In blocks, there is one call for each partner. */
-typedef enum { IN_WORDS, IN_SHORT_CALLS, IN_LONG_CALLS, IN_BLOCKS, GRAINS } grain;
-enum { SHORT_CALL_WORDS = 32, LONG_CALL_WORDS = 4096 };
+typedef enum {
+  IN_WORDS,
+  IN_TINY_CALLS,
+  IN_SHORT_CALLS,
+  IN_MEDIUM_CALLS,
+  IN_LONG_CALLS,
+  IN_BLOCKS,
+  GRAINS
+} grain;
+static const size_t WORDS_IN_A_CALL[IN_BLOCKS] = {1, 4, 32, 512, 4096};
 
 typedef struct {
   machine_key machine; /* a file written by hand may leave any of this empty or 0 */
@@ -48,6 +56,7 @@ typedef struct {
   double g;            /* seconds a word, when each word is a call */
   double n_half;       /* words in a call that reaches half the speed of very long ones */
   cost_curve curves[TRANSFER_KINDS][GRAINS];
+  cost_curve calling[TRANSFER_KINDS]; /* by the words of one call, its time outside the sync */
 } parameters;
 
 typedef enum {
@@ -85,6 +94,9 @@ static inline double bulk_g(const parameters *machine) {
  * process sends or receives `nbytes` in `calls` calls. For a mix of kinds, pass the commonest, or
  * BY_PUT. */
 double bspi_predict_seconds(const parameters *machine, transfer_kind kind, double nbytes,
+                            double calls);
+/* The part of that which passes inside the calls; 0 if it was not measured. */
+double bspi_predict_calling(const parameters *machine, transfer_kind kind, double nbytes,
                             double calls);
 
 #endif

@@ -4,6 +4,7 @@ endif
 
 # These need no section, and so have unit tests.
 probe_logic = benchmarks/bspprobe/fit.c benchmarks/bspprobe/fit.h benchmarks/bspprobe/probe.h \
+  benchmarks/bspprobe/plan.c benchmarks/bspprobe/plan.h \
   benchmarks/bspprobe/relation.c benchmarks/bspprobe/relation.h $(parameter_sources)
 
 tools_bspprobe_SOURCES = $(probe_logic) \

@@ -85,9 +85,20 @@ static cost_curve as_curve(const series *list) {
   return curve;
 }
 
+static cost_curve by_call_size(const series *list) {
+  cost_curve curve = as_curve(list);
+  for (int i = 0; i < list->count; i++) {
+    const double words = (double)list->points[i].traffic.call_words;
+    curve.points[i].seconds *= words / curve.points[i].h;
+    curve.points[i].h = words;
+  }
+  return curve;
+}
+
 static void add_curves(parameters *machine, const trial *each) {
   for (grain size = 0; size < GRAINS; size++)
     machine->curves[each->call][size] = as_curve(&each->by[size]);
+  machine->calling[each->call] = by_call_size(&each->by[CALLING]);
 }
 
 /* From the curves, as bspprof predicts. */
@@ -106,9 +117,11 @@ double relative_spread(figure measured) {
   return measured.value > 0 ? measured.spread / measured.value : 0;
 }
 
+/* Not by the spread of l: where a sync costs few words, a hundredth's change in g doubles it. */
 static doubt doubt_about(const trial *each) {
   if (each->r_squared < LEAST_R_SQUARED) return NO_FIT;
-  return fmax(relative_spread(each->l), relative_spread(each->g)) > MOST_SPREAD ? NOISY : NO_DOUBT;
+  const figure empty = each->by[IN_WORDS].points->seconds;
+  return fmax(relative_spread(empty), relative_spread(each->g)) > MOST_SPREAD ? NOISY : NO_DOUBT;
 }
 
 static void evaluate_trial(trial *each, int rounds, int p) {
@@ -166,11 +179,12 @@ warnings warnings_about(const survey *found) {
   if (found->trials_left_out)
     list.texts[list.count++] = "There was no time for some calls and patterns. Raise --seconds.";
   if (is_doubted_as(found, NOISY))
-    list.texts[list.count++] = "noisy: g or l changed by over 25% between rounds. Other programs "
-                               "were running, or the processes moved between cores.";
+    list.texts[list.count++] =
+        "noisy: the times changed by over 25% between rounds. Other programs "
+        "were running, or the processes moved between cores.";
   if (is_doubted_as(found, NO_FIT))
     list.texts[list.count++] = "no fit: the times do not lie on a line, so that g and l mean "
-                               "little. --html shows them.";
+                               "little.";
   return list;
 }
 
@@ -188,7 +202,7 @@ parameters as_parameters(const survey *found) {
            : was_disturbed(found)         ? "other programs were using the cores"
            : found->rounds < LEAST_ROUNDS ? "there were too few rounds"
            : puts->doubted == NO_FIT      ? "the times did not lie on a line"
-           : puts->doubted == NOISY       ? "g or l changed by over 25% between rounds"
+           : puts->doubted == NOISY       ? "the times changed by over 25% between rounds"
                                           : "");
   return machine;
 }

@@ -29,8 +29,8 @@ static json_t *series_json(const trial *each, int which, int p) {
 }
 
 static json_t *trial_json(const trial *each, int p) {
-  static const char *const SERIES_NAMES[SERIES_COUNT] = {"words", "short", "long", "blocks",
-                                                         "checks"};
+  static const char *const SERIES_NAMES[SERIES_COUNT] = {"words", "tiny",   "short",  "medium",
+                                                         "long",  "blocks", "checks", "calling"};
   json_t *fit = json_pack("{ss ss so so so so sf sf ss}", "call", bspi_transfer_names[each->call],
                           "pattern", pattern_names[each->shape], "l", figure_json(each->l), "g",
                           figure_json(each->g), "g_inf", figure_json(each->bulk_g), "n_half",

@@ -95,8 +95,9 @@ static bool report(int count) {
 }
 
 int main(int argc, char **argv) {
-  /* Profiling would add to l, and overwrite the profile of the user's program. */
+  /* These would add to g and l, and one would overwrite the profile of the user's program. */
   unsetenv("BSP_PROFILE");
+  unsetenv("BSP_CHECK");
   /* The section sends what it needs, and so works in a stripped program too. */
   setenv("BSP_GLOBALS", "off", 1);
   bsp_init(run_section, argc, argv);

@@ -19,7 +19,7 @@ static const char USAGE[] =
     "                    (default: every call in a total exchange, and puts in every pattern)\n"
     "  --transports LIST values of BSP_TRANSPORT to compare, under a launcher\n"
     "  --max-size SIZE   the largest h, in bytes or with K, M or G (default: 16M)\n"
-    "  --seconds S       the time to take (default: 5, or 8 for several transports)\n"
+    "  --seconds S       the time to take (default: 7, or 8 for several transports)\n"
     "  --json, --csv     print that instead of the table\n"
     "  --html FILE       also plot the times and the fitted lines\n"
     "  --save            store the parameters, for bspprof and for bsp_g, bsp_l, ...\n"
@@ -178,7 +178,7 @@ options read_options(int argc, char **argv) {
   if (chosen.transport_count > 1 && !calls && !patterns) calls = ~0U;
   choose_trials(&chosen.asked, calls, patterns);
   if (!chosen.transport_count) chosen.transport_count = 1;
-  if (chosen.asked.seconds <= 0) chosen.asked.seconds = chosen.transport_count > 1 ? 8 : 5;
+  if (chosen.asked.seconds <= 0) chosen.asked.seconds = chosen.transport_count > 1 ? 8 : 7;
   chosen.asked.seconds /= chosen.transport_count;
   return chosen;
 }

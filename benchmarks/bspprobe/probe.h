@@ -22,6 +22,7 @@ typedef struct {
 /* One h-relation, timed once in each round. */
 typedef struct {
   relation traffic;
+  bool without_sync;
   int repeats; /* supersteps in a timing */
   double samples[MAX_ROUNDS];
   figure seconds;
@@ -35,8 +36,9 @@ typedef struct {
   point points[MAX_CURVE_POINTS];
 } series;
 
-/* After a series for each grain comes one that only tests the predictions. */
-enum { CHECKS = GRAINS, SERIES_COUNT };
+/* After a series for each grain come one that only tests the predictions, and one whose times leave
+ * out the sync. */
+enum { CHECKS = GRAINS, CALLING, SERIES_COUNT };
 
 typedef enum { NO_DOUBT, NOISY, NO_FIT, DOUBT_COUNT } doubt;
 
@@ -62,8 +64,8 @@ typedef struct {
   double flop_rates[MAX_ROUNDS];
   figure r;
   int trial_count, trials_left_out;
-  trial trials[MAX_TRIALS]; /* the first is puts in a total exchange, and gives the machine's g and
-                               l */
+  /* The first is puts in a total exchange, and gives the machine's g and l. */
+  trial trials[MAX_TRIALS];
 } survey;
 
 /* Collective. Only process 0's `found` has the times. */

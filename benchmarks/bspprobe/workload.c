@@ -65,7 +65,6 @@ static inline __attribute__((always_inline)) void make_calls(transfer_kind kind,
     default: bsp_hpsend(pid, &call->to, from + call->from, nbytes);
     }
   }
-  bsp_sync();
 }
 
 static void move_messages(void) {
@@ -87,33 +86,38 @@ static void visit_messages(void) {
   }
 }
 
-static void run_supersteps(transfer_kind kind, size_t count, int repeats) {
+/* Returns the seconds in the syncs, if those are to be timed. */
+static double run_supersteps(transfer_kind kind, size_t count, int repeats, bool times_syncs) {
+  double in_syncs = 0;
   for (int step = 0; step < repeats; step++) {
     switch (kind) {
     case BY_PUT: make_calls(BY_PUT, count); break;
     case BY_HPPUT: make_calls(BY_HPPUT, count); break;
     case BY_GET: make_calls(BY_GET, count); break;
     case BY_HPGET: make_calls(BY_HPGET, count); break;
-    case BY_SEND:
-      make_calls(BY_SEND, count);
-      move_messages();
-      break;
-    default: make_calls(BY_HPSEND, count); visit_messages();
+    case BY_SEND: make_calls(BY_SEND, count); break;
+    default: make_calls(BY_HPSEND, count);
     }
+    if (times_syncs) in_syncs -= bsp_time();
+    bsp_sync();
+    if (times_syncs) in_syncs += bsp_time();
+    if (kind == BY_SEND) move_messages();
+    if (kind == BY_HPSEND) visit_messages();
   }
+  return in_syncs;
 }
 
-double time_relation(transfer_kind call, relation traffic, int repeats) {
+double time_relation(transfer_kind call, relation traffic, int repeats, bool without_sync) {
   write_source(area_words(traffic, bsp_nprocs()));
   const size_t count = plan_relation(traffic, bsp_nprocs(), bsp_pid(), calls);
-  run_supersteps(call, count, WARM_UP_STEPS);
+  run_supersteps(call, count, WARM_UP_STEPS, false);
   double times[MAX_STRETCHES];
   const int stretches = repeats < 3 ? 1 : repeats < MAX_STRETCHES ? 3 : MAX_STRETCHES;
   const int steps = repeats / stretches;
   for (int i = 0; i < stretches; i++) {
     const double start = bsp_time();
-    run_supersteps(call, count, steps);
-    times[i] = (bsp_time() - start) / steps;
+    const double left_out = run_supersteps(call, count, steps, without_sync);
+    times[i] = (bsp_time() - start - left_out) / steps;
   }
   return summarise(times, stretches).value;
 }

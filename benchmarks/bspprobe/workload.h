@@ -9,7 +9,7 @@ void close_workload(void);
 
 /* Warms up, runs about `repeats` supersteps, and returns the time of one. That is the median over a
  * few stretches, so that an interruption does not count. */
-double time_relation(transfer_kind call, relation traffic, int repeats);
+double time_relation(transfer_kind call, relation traffic, int repeats, bool without_sync);
 double measure_flop_rate(void);
 
 #endif

@@ -17,6 +17,7 @@ enum {
   PROFILE_VERSION = 1,
   PROFILE_BLOCK = 65536, /* the largest page size: no two hosts may write to one page */
   MAX_LEVEL = 63,
+  TIMED_COPY_BYTES = 8192, /* from this size a call's copy is timed, and not taken for computing */
 };
 
 /* Texts are padded with zero bytes, at least one. */

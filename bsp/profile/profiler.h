@@ -3,6 +3,7 @@
 #define BSP_PROFILE_PROFILER_H
 
 #include "bsp/context.h"
+#include "bsp/profile/format.h"
 #include "support/parameters.h"
 
 /* What one process has for another in a superstep: data, and requests for data. It follows their
@@ -26,8 +27,6 @@ typedef struct profiler {
 profiler *bspi_open_profiler(void);
 void bspi_close_profiler(void);
 
-/* From this size the copy that a call makes is timed, and so is not taken for computing. */
-enum { TIMED_COPY_BYTES = 8192 };
 void bspi_profile_copy_begins(void);
 void bspi_profile_copy_ends(void);
 

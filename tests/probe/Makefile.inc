@@ -1,7 +1,7 @@
 probe_tests = tests/probe/units.sh tests/probe/bspprobe.sh tests/probe/parameters.sh
 TESTS += $(probe_tests)
 EXTRA_DIST += $(probe_tests) tests/probe/oxford.c tests/probe/by-hand.params \
-  tests/probe/version1.params
+  tests/probe/version1.params tests/probe/version2.params
 
 if HAVE_CHECK
 check_PROGRAMS += tests/probe/units

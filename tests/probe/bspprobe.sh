@@ -58,6 +58,8 @@ check '--json has a run for each transport' succeeded_showing '^ "version": 1,' 
 check 'bspprobe is not profiled' test ! -e run.prof
 run alltoall 2 "$program"
 check 'a program finds what --save stored' succeeded_showing '^s [1-9][0-9]* l [1-9][0-9]* g [0-9]+ n [0-9]+$'
+check 'that has the time inside calls' grep -qE '^put.calling = 1:[0-9][^ ]* 4:[0-9]' \
+  "$HOME"/.config/superstep/*-auto.params
 capture bspprobe --show "$HOME"/.config/superstep/*-p2-hosts1-auto.params
 check 'and so does --show' succeeded_showing '^processes +2$' '^transport +auto$'
 if can_open_pages; then
@@ -71,6 +73,8 @@ fi
 sample=$srcdir/tests/probe/version1.params
 capture bspprobe --show "$sample"
 check 'a file of version 1 is read' succeeded_showing '^r +15.4[0-9]* Gflop/s' '^hpsend +0\.[0-9]+ '
+capture bspprobe --show "${sample/%1.params/2.params}"
+check 'and one of version 2' succeeded_showing '^r +5.878 Gflop/s' '^hpsend +0\.[0-9]+ '
 head -c 900 "$sample" >cut.params
 capture bspprobe --show cut.params
 check 'a cut one is called so' failed_saying 'cut.params:[0-9]+: the file is cut short'

@@ -44,7 +44,7 @@ static const struct {
     {" \n# nothing\n", "name: the file is empty"},
     {"{\"g\": 1}\n", "name:1: this is not a parameter file"},
     {"superstep-parameters one\n", "not a parameter file"},
-    {"superstep-parameters 2\nnew things\n", "version 2, and is newer"},
+    {"superstep-parameters 3\nnew things\n", "version 3, and is newer"},
     {"superstep-par", "cut short"},
     {HEADING "r = 2e9\nl = 5e-6\ng = 4", "cut short, before the value of g"},
     {HEADING "r = 2e9\ng = 4e-8\nend\n", "no value for l"},
@@ -97,14 +97,46 @@ START_TEST(curves_predict) {
   assert_close(microseconds(BY_PUT, 0, 0), 1);
   assert_close(microseconds(BY_PUT, 1600, 1600), 17);
   assert_close(microseconds(BY_PUT, 6400, 6400), 65);
-  assert_close(microseconds(BY_PUT, 3200, 1650), (33 + 8) / 2.0);
+  assert_close(microseconds(BY_PUT, 2425, 875), (17.5 + 8) / 2.0); /* all take 3,300 words */
   assert_close(microseconds(BY_PUT, 3200, 100), 8);
-  assert_close(microseconds(BY_PUT, 3200, 10), (8 + 2) / 2.0);
+  assert_close(microseconds(BY_PUT, 3290, 10), (8 + 2 + 7 * 99 / 3200.0) / 2.0);
   assert_close(microseconds(BY_PUT, 4800, 1), 5.5);
   assert_close(microseconds(BY_GET, 1, 1), 3);
   assert_close(microseconds(BY_SEND, 3200, 1), 2);
   found.machine.processes = 11;
   assert_close(microseconds(BY_PUT, 3200, 10), 2);
+}
+END_TEST
+
+#define VERSION_2 "superstep-parameters 2\nr = 2e9\nl = 5e-6\ng = 4e-8\n"
+
+/* Every curve jumps where the table passes 1,000 words. */
+START_TEST(a_threshold_counts_the_headers) {
+  ck_assert_int_eq(parse(VERSION_2 "put.words = 0:1e-6 500:1e-6 501:9e-6 999:9e-6\n"
+                                   "put.tiny = 4:1e-6 800:1e-6 801:9e-6 2000:9e-6\n"
+                                   "put.blocks = 1:1e-6 999:1e-6 1000:9e-6 2000:9e-6\nend\n"),
+                   PARAMETERS_READ);
+  assert_close(microseconds(BY_PUT, 660, 330), 1);
+  assert_close(microseconds(BY_PUT, 880, 110), 1);
+  assert_close(microseconds(BY_PUT, 904, 113), 9);
+}
+END_TEST
+
+START_TEST(short_calls_leave_the_cache_as_long_ones_do) {
+  ck_assert_int_eq(parse(VERSION_2 "put.words = 0:0 5000:50e-6\nput.blocks = 1:0 2:0\n"
+                                   "put.long = 5000:5e-6 10000:30e-6\nend\n"),
+                   PARAMETERS_READ);
+  assert_close(microseconds(BY_PUT, 10000, 10000), 100 + 20);
+}
+END_TEST
+
+START_TEST(the_time_inside_calls_goes_by_their_size) {
+  ck_assert_int_eq(
+      parse(VERSION_2 "put.calling = 1:2e-9 5:6e-9\nget.calling = 1:1e-9 5:1e-9\nend\n"),
+      PARAMETERS_READ);
+  assert_close(bspi_predict_calling(&found, BY_HPPUT, 3000 * WORD_BYTES, 1000), 4e-6);
+  assert_close(bspi_predict_calling(&found, BY_GET, 3000 * WORD_BYTES, 1000), 1e-6);
+  ck_assert(bspi_predict_calling(&found, BY_PUT, 0, 0) == 0);
 }
 END_TEST
 
@@ -119,7 +151,7 @@ START_TEST(what_is_written_is_read) {
   ck_assert_int_eq(parse(text), PARAMETERS_READ);
   ck_assert_str_eq(found.doubt, "a_b_end");
   ck_assert_str_eq(found.machine.host, "node7");
-  assert_close(microseconds(BY_PUT, 3200, 10), 5);
+  assert_close(microseconds(BY_PUT, 3200, 100), 8);
   free(text);
 }
 END_TEST
@@ -161,6 +193,9 @@ TCase *parameter_file_cases(void) {
   tcase_add_loop_test(cases, faults_are_named, 0, COUNT_OF(FAULTS));
   tcase_add_test(cases, three_figures_predict);
   tcase_add_test(cases, curves_predict);
+  tcase_add_test(cases, a_threshold_counts_the_headers);
+  tcase_add_test(cases, short_calls_leave_the_cache_as_long_ones_do);
+  tcase_add_test(cases, the_time_inside_calls_goes_by_their_size);
   tcase_add_test(cases, what_is_written_is_read);
   tcase_add_test(cases, no_cut_changes_a_number);
   tcase_add_test(cases, damage_is_refused_or_harmless);

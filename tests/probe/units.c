@@ -2,6 +2,8 @@
 #include "tests/probe/units.h"
 
 #include "benchmarks/bspprobe/fit.h"
+#include "benchmarks/bspprobe/plan.h"
+#include "support/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +69,47 @@ START_TEST(patterns_have_their_shapes) {
   ck_assert(shift.words[3][4] == 400 && shift.words[4][0] == 400);
   ck_assert(spread.words[0][1] == 100 && spread.words[0][4] == 100);
   ck_assert(drawn.words[3][0] > 50 && memcmp(&drawn, &total, sizeof total) != 0);
+}
+END_TEST
+
+/* ---- Plans ---- */
+
+enum { THRESHOLD = 1400 };
+
+static double with_threshold(const void *context, transfer_kind call, relation traffic) {
+  (void)context, (void)call;
+  return 1e-6 + 1e-9 * (double)traffic.h + (traffic.h > THRESHOLD ? 3e-6 : 0);
+}
+
+static double erratic(const void *context, transfer_kind call, relation traffic) {
+  (void)context, (void)call;
+  return 1e-6 * (double)(1 + hash_word(1, traffic.h) % 100);
+}
+
+static const trial *planned_with(stopwatch *timer, size_t p, size_t small_h, size_t max_h) {
+  static trial made;
+  made = (trial){0};
+  plan_trial(&made, p, small_h, max_h);
+  bracket_jumps(&made, p, timer, NULL);
+  return &made;
+}
+
+START_TEST(a_jump_gets_a_point_on_either_side) {
+  const series *list = &planned_with(with_threshold, 2, 2048, 1 << 21)->by[_i];
+  const point *above = list->points;
+  while (above->traffic.h <= THRESHOLD) above++;
+  ck_assert(above->traffic.h - above[-1].traffic.h <= 32);
+  ck_assert(above->fitted == (_i == IN_WORDS) && above[-1].fitted == above->fitted);
+}
+END_TEST
+
+START_TEST(the_largest_plan_fits_and_ascends) {
+  const trial *made = planned_with(erratic, 4096, MAX_CALLS, (1 << 30) / WORD_BYTES);
+  for (const series *list = made->by; list < made->by + GRAINS; list++) {
+    ck_assert(list->planned >= 2 && list->planned <= MAX_CURVE_POINTS);
+    for (int i = 1; i < list->planned; i++)
+      ck_assert(list->points[i - 1].traffic.h < list->points[i].traffic.h);
+  }
 }
 END_TEST
 
@@ -167,6 +210,8 @@ int main(void) {
   tcase_set_timeout(cases, 60);
   tcase_add_loop_test(cases, every_pattern_is_an_h_relation, 0, PATTERN_COUNT);
   tcase_add_loop_test(cases, patterns_have_their_shapes, 0, 2);
+  tcase_add_loop_test(cases, a_jump_gets_a_point_on_either_side, IN_WORDS, IN_LONG_CALLS);
+  tcase_add_test(cases, the_largest_plan_fits_and_ascends);
   tcase_add_loop_test(cases, a_line_is_found_whatever_one_round_suffers, 0, 2);
   tcase_add_test(cases, a_change_of_speed_is_called_noise);
   tcase_add_test(cases, l_is_at_least_an_empty_superstep);

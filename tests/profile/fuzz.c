@@ -44,7 +44,9 @@ static bool is_accepted(char *bytes, size_t size, FILE *sink) {
   char *problem = parse_profile(bytes, size, &run);
   bool accepted = !problem;
   if (accepted) {
-    analysis found = analyse(&run, draw(2) ? &(parameters){.g = 1e-9, .l = 1e-6} : NULL);
+    static const parameters some = {
+        .g = 1e-9, .l = 1e-6, .calling[BY_PUT] = {2, {{1, 1e-9}, {512, 1e-7}}}};
+    analysis found = analyse(&run, (machines){draw(2) ? &some : NULL, draw(2) ? &some : NULL});
     print_text(sink, &found, "");
     print_csv(sink, &found);
     print_trace(sink, &found);

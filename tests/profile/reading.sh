@@ -8,6 +8,7 @@ check 'the planted imbalance is named' \
   shown 'workloads.c:24 loses [^,]*, mostly to imbalance. Process 1 is the slowest'
 check 'the planted flood is named' shown 'workloads.c:28 loses [^,]*, mostly to latency. 500000 '
 check 'the planted volume is named' shown 'workloads.c:32 loses [^,]*, mostly to volume'
+check 'and so is the greatest loss' shown 'Most of the run is lost, above all to latency'
 check 'a missing prediction has its cure' shown 'no prediction' 'bspprobe --save'
 check 'a sound file draws no warning' said '^$'
 
@@ -24,8 +25,23 @@ BSP_PARAMS=other.params capture bspprof --csv sample.prof -l 0
 check 'saved parameters are found, and -l replaces one' flood_is_predicted 1e-6
 printf '%s\n' 'superstep-parameters 1' 'r = 1e9' 'l = 4e-8' 'g = 1e-9' \
   'put.'{words,blocks}' = 0:4e-8 1:2e-7 100000:1e-4' end >steep.params
-capture bspprof --csv --params steep.params sample.prof
+BSP_PARAMS=steep.params capture bspprof --csv sample.prof
 check 'a costly first word is latency' row_has workloads.c:28 'f["mostly_to"] == "latency"'
+
+without_prediction() { bspprof --csv "$@" sample.prof | cut -d , -f 15 --complement; }
+explains_alike() {
+  [[ $(without_prediction "$@") == *latency* && $(without_prediction "$@") == "$(without_prediction)" ]]
+}
+for saved in absent.params steep.params; do
+  for other in '-g 1us -l 1ps' '-g 0 -l 1s' '--params other.params'; do
+    # shellcheck disable=SC2086 # It holds several words.
+    BSP_PARAMS=$saved check "$other changes only the prediction: $saved" explains_alike $other
+  done
+done
+printf '%s\n' 'superstep-parameters 2' 'r = 1e9' 'l = 0' 'g = 0' 'put.calling = 1:1e-9 2:1e-9' end \
+  >calling.params
+BSP_PARAMS=calling.params capture bspprof --csv -g 2ns -l 30us sample.prof
+check 'the time inside a call is not predicted twice' flood_is_predicted '2e-9 + 30e-6 - 1e-9'
 
 "$builddir/tests/profile/simulate" thinned.prof 8 200000 8192 >truth
 capture bspprof --csv thinned.prof

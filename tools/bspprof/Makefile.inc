@@ -5,6 +5,7 @@ endif
 # The fuzzer takes all but main.
 tools_bspprof_libparts_la_SOURCES = \
   tools/bspprof/analysis.c tools/bspprof/analysis.h \
+  tools/bspprof/machines.c tools/bspprof/machines.h \
   tools/bspprof/messages.c tools/bspprof/messages.h \
   tools/bspprof/outputs.h \
   tools/bspprof/page_data.c \

@@ -58,7 +58,9 @@ static void add_cost(cost *sum, cost added, double weight) {
   sum->h_calls += weight * added.h_calls;
   sum->measured += weight * added.measured;
   sum->lag += weight * added.lag;
+  sum->calling += weight * added.calling;
   sum->transfer += weight * added.transfer;
+  sum->own_transfer += weight * added.own_transfer;
 }
 
 static void add_leaders(analysis *found, evidence *known) {
@@ -102,21 +104,19 @@ static void add_superstep(evidence *known, const superstep *step) {
   take_off(&known->leader.out.calls, larger(own->calls_out, own->calls_in));
 }
 
-static cost leaders_cost(const site_record *sums, double count, const parameters *machine) {
+static cost leaders_cost(const site_record *sums, double count, machines both) {
   cost taken = {.w = in_seconds(sums->computing),
                 .mean_w = in_seconds(sums->computing),
                 .h = (double)sums->out.bytes,
                 .h_calls = (double)sums->out.calls,
                 .measured = in_seconds(sums->computing) + in_seconds(sums->rest)};
-  if (machine)
-    taken.transfer =
-        count * bspi_predict_seconds(machine, BY_PUT, taken.h / count, taken.h_calls / count);
+  predict_transfer(&taken, both, BY_PUT, count);
   return taken;
 }
 
 /* The short supersteps are taken to be like their sample or, if there is none, as pid 0 saw them.
  */
-static void estimate(row *line, const evidence *known, const parameters *machine) {
+static void estimate(row *line, const evidence *known, machines both) {
   line->total = known->certain;
   line->is_estimate = known->kept < line->count;
   double others = line->count - known->certain_count;
@@ -124,14 +124,14 @@ static void estimate(row *line, const evidence *known, const parameters *machine
   if (known->sampled_weight > 0)
     add_cost(&line->total, known->sampled, others / known->sampled_weight);
   else
-    add_cost(&line->total, leaders_cost(&known->leader, others, machine), 1);
+    add_cost(&line->total, leaders_cost(&known->leader, others, both), 1);
 }
 
 /* The first word of a superstep may cost as much as an empty one, and is latency too. */
 static double latency_fraction(const row *line, const parameters *machine) {
-  if (machine && line->total.transfer > 0) {
+  if (machine && line->total.own_transfer > 0) {
     double least = fmax(machine->l, bspi_predict_seconds(machine, BY_PUT, WORD_BYTES, 1));
-    return fmin(1, line->count * least / line->total.transfer);
+    return fmin(1, line->count * least / line->total.own_transfer);
   }
   double latency = line->count * BYTES_PER_LATENCY;
   return latency / (latency + line->total.h + BYTES_PER_CALL * line->total.h_calls);
@@ -174,8 +174,8 @@ static void rank_rows(analysis *found) {
   qsort(found->ranking, found->ranked, sizeof(const row *), by_loss);
 }
 
-analysis analyse(const profile *run, const parameters *machine) {
-  analysis found = {.run = run, .machine = machine};
+analysis analyse(const profile *run, machines both) {
+  analysis found = {.run = run, .parameters = both};
   found.processes = bspi_allocate(run->log_count, sizeof *found.processes);
   find_rows(&found);
   evidence *known = bspi_allocate(found.row_count, sizeof *known);
@@ -194,8 +194,8 @@ analysis analyse(const profile *run, const parameters *machine) {
   for (size_t i = 0; i < found.row_count; i++) {
     row *line = &found.rows[i];
     if (line->count == 0) continue;
-    estimate(line, &known[i], machine);
-    divide_time(line, machine);
+    estimate(line, &known[i], both);
+    divide_time(line, both.own);
     line->slowest =
         3 * known[i].suspect_excess > 2 * known[i].all_excess ? (int)known[i].suspect : -1;
   }

@@ -7,12 +7,20 @@
 
 /* Of one superstep, or the sum over several. In seconds, but for h. */
 typedef struct {
-  double w, mean_w;  /* the longest and the mean computation */
-  double h, h_calls; /* the most bytes, and calls, that a process sends or receives */
-  double measured;   /* from when the last process began it to when the last one left it */
-  double lag;        /* the part of w that is a wait for the slowest group */
-  double transfer;   /* h g + l, if there are parameters */
+  double w, mean_w;    /* the longest and the mean computation */
+  double h, h_calls;   /* the most bytes, and calls, that a process sends or receives */
+  double measured;     /* from when the last process began it to when the last one left it */
+  double lag;          /* the part of w that is a wait for the slowest group */
+  double calling;      /* the part of w that passes inside small calls, and that g holds too */
+  double transfer;     /* h g + l on the machine of the prediction */
+  double own_transfer; /* and on that of the run */
 } cost;
+
+/* Each is NULL if there are none. */
+typedef struct {
+  const parameters *own;    /* of the machine that made the profile; only these explain its times */
+  const parameters *target; /* of the machine to predict for */
+} machines;
 
 typedef enum { COMPUTING, IMBALANCE, LATENCY, VOLUME, CAUSE_COUNT } cause;
 extern const char *const CAUSE_NAMES[CAUSE_COUNT];
@@ -46,7 +54,7 @@ typedef struct {
 
 typedef struct {
   const profile *run;
-  const parameters *machine; /* NULL if there are none */
+  machines parameters;
   process_view *processes;
   row *rows;
   size_t row_count;
@@ -56,7 +64,7 @@ typedef struct {
   double shares[CAUSE_COUNT];
 } analysis;
 
-analysis analyse(const profile *run, const parameters *machine);
+analysis analyse(const profile *run, machines both);
 void free_analysis(analysis *found);
 
 static inline double in_seconds(uint64_t nanoseconds) { return (double)nanoseconds * 1e-9; }
@@ -64,6 +72,8 @@ static inline double lost(const row *line) { return line->total.measured - line-
 static inline const char *loses_to(const row *line) {
   return lost(line) < 1e-9 ? "nothing" : CAUSE_NAMES[line->dominant];
 }
-static inline double predicted(const row *line) { return line->total.w + line->total.transfer; }
+static inline double predicted(const row *line) {
+  return line->total.w - line->total.calling + line->total.transfer;
+}
 
 #endif

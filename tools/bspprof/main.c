@@ -1,12 +1,12 @@
 /* bspprof: shows the profile that a run with BSP_PROFILE=FILE leaves. */
 #include "config.h"
+#include "tools/bspprof/machines.h"
 #include "tools/bspprof/outputs.h"
 #include "tools/page/page.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 EMBED_TEXT(profile_script, SOURCE_DIRECTORY "tools/bspprof/profile.js");
@@ -25,7 +25,8 @@ static const char USAGE[] =
     "  --help, --version\n";
 
 typedef struct {
-  const char *profile, *html, *params, *g, *l;
+  const char *profile, *html;
+  other_machine other;
   bool csv, trace;
 } request;
 
@@ -49,9 +50,9 @@ static request parse_arguments(int argc, char **argv) {
     case 'H': asked.html = optarg; break;
     case 'C': asked.csv = true; break;
     case 'T': asked.trace = true; break;
-    case 'P': asked.params = optarg; break;
-    case 'g': asked.g = optarg; break;
-    case 'l': asked.l = optarg; break;
+    case 'P': asked.other.params = optarg; break;
+    case 'g': asked.other.g = optarg; break;
+    case 'l': asked.other.l = optarg; break;
     case 'h': fputs(USAGE, stdout); exit(EXIT_SUCCESS);
     case 'V': puts("bspprof (" PACKAGE_NAME ") " PACKAGE_VERSION); exit(EXIT_SUCCESS);
     default: refuse(NULL);
@@ -69,23 +70,6 @@ static request parse_arguments(int argc, char **argv) {
   return asked;
 }
 
-static double parse_time(const char *option, const char *text) {
-  static const struct {
-    const char *name;
-    double seconds;
-  } UNITS[] = {{"s", 1},     {"ms", 1e-3}, {"us", 1e-6}, {"µs", 1e-6},
-               {"μs", 1e-6}, {"ns", 1e-9}, {"ps", 1e-12}};
-  char *end, unit[8] = "", more;
-  double number = strtod(text, &end);
-  if (end != text && number >= 0 && number <= 1e15 && sscanf(end, "%7s %c", unit, &more) < 2) {
-    if (!*unit && number == 0) return 0;
-    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++)
-      if (!strcasecmp(unit, UNITS[i].name)) return number * UNITS[i].seconds;
-  }
-  bspi_fail("%s %s is not valid. Give a time with its unit (s, ms, us, ns or ps), such as 1.5us.",
-            option, text);
-}
-
 /* Stops early on what is no profile, which may have no end. */
 static char *read_file(const char *path, size_t *size) {
   FILE *file = fopen(path, "rb");
@@ -100,46 +84,6 @@ static char *read_file(const char *path, size_t *size) {
   if (ferror(file)) bspi_fail("%s: %s.", path, strerror(errno));
   fclose(file);
   return bytes;
-}
-
-static parameters_status read_parameters(const request *asked, const profile_head *head,
-                                         parameters *machine, parameters_problem *problem) {
-  if (asked->params) return bspi_read_parameters(asked->params, machine, problem);
-  machine_key key = {.processes = (int)head->nprocs, .hosts = (int)head->hosts};
-  snprintf(key.host, sizeof key.host, "%s", head->host);
-  snprintf(key.transport, sizeof key.transport, "%s", head->transport);
-  return bspi_find_parameters(&key, machine, problem);
-}
-
-/* Returns whether there are any. `*about` says which, or why not. */
-static bool choose_parameters(const request *asked, const profile_head *head, parameters *machine,
-                              char **about) {
-  parameters stored = {0};
-  if (!asked->g || !asked->l) {
-    parameters_problem problem = {""};
-    parameters_status status = read_parameters(asked, head, &stored, &problem);
-    make_printable(problem.text);
-    if (status == PARAMETERS_CUT) fprintf(stderr, "bspprof: %s\n", problem.text);
-    if (status != PARAMETERS_READ && status != PARAMETERS_CUT) {
-      if (asked->params) bspi_fail("%s", problem.text);
-      if (asked->g || asked->l) bspi_fail("give both -g and -l, since %s", problem.text);
-      *about = formatted("There is no prediction: %s", problem.text);
-      return false;
-    }
-  }
-  *machine = stored;
-  if (asked->g || asked->l) {
-    *machine = (parameters){.g = asked->g ? parse_time("-g", asked->g) : stored.g,
-                            .l = asked->l ? parse_time("-l", asked->l) : stored.l,
-                            .n_half = asked->g ? 0 : stored.n_half};
-  }
-  *about = formatted("Predicted is w + h g + l with g = %.3g ns a word and l = %s, %s%s.",
-                     machine->g * 1e9, as_time(machine->l).text,
-                     asked->g || asked->l ? "as given"
-                     : asked->params      ? "from "
-                                          : "as bspprobe saved them",
-                     asked->params && !asked->g && !asked->l ? asked->params : "");
-  return true;
 }
 
 static bool is_same_file(const char *one, const char *other) {
@@ -169,10 +113,8 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < run.warnings.count; i++)
     fprintf(stderr, "bspprof: %s: %s\n", asked.profile, run.warnings.lines[i]);
 
-  parameters machine;
   char *about_parameters;
-  bool predicts = choose_parameters(&asked, &run.head, &machine, &about_parameters);
-  analysis found = analyse(&run, predicts ? &machine : NULL);
+  analysis found = analyse(&run, choose_machines(asked.other, &run.head, &about_parameters));
   if (asked.html) write_html(&asked, &found, about_parameters);
   if (asked.csv)
     print_csv(stdout, &found);

@@ -62,7 +62,7 @@ static json_t *traffic_data(const profile *run) {
 json_t *page_data(const analysis *found, const char *about_parameters) {
   json_t *rows = json_array(), *ranking = json_array();
   for (size_t i = 0; i < found->row_count; i++)
-    json_array_append_new(rows, row_data(&found->rows[i], found->machine));
+    json_array_append_new(rows, row_data(&found->rows[i], found->parameters.target));
   for (size_t i = 0; i < found->ranked; i++)
     json_array_append_new(ranking, json_integer(found->ranking[i] - found->rows));
   return json_pack(

@@ -87,15 +87,34 @@ static void place(joiner *work, member *first, const member *end) {
   }
 }
 
+void predict_transfer(cost *taken, machines both, transfer_kind kind, double count) {
+  double h = taken->h / count, calls = taken->h_calls / count;
+  if (both.target) taken->transfer = count * bspi_predict_seconds(both.target, kind, h, calls);
+  if (both.own) taken->own_transfer = count * bspi_predict_seconds(both.own, kind, h, calls);
+}
+
+/* What the process computed between its calls. Large copies were timed, and are already left out.
+ */
+static double between_calls(const part *own, const parameters *machine) {
+  const step_record *step = own->record;
+  if (!machine || step->copying) return own->computing;
+  bool gets = step->kind == BY_GET || step->kind == BY_HPGET;
+  double nbytes = (double)(gets ? step->bytes_in : step->bytes_out);
+  double calls = gets ? step->calls_in : step->calls_out;
+  if (nbytes >= TIMED_COPY_BYTES * calls) return own->computing;
+  return fmax(0, own->computing - bspi_predict_calling(machine, step->kind, nbytes, calls));
+}
+
 static cost cost_of(const joiner *work, const member *first, const member *end, size_t *slowest) {
   double size = (double)(end - first), last_began = -INFINITY, last_left = -INFINITY;
-  double mean_began = 0, most_calls = -1;
+  double mean_began = 0, most_calls = -1, most_between_calls = 0;
   transfer_kind kind = BY_PUT;
   cost taken = {.w = -1};
   for (const member *one = first; one < end; one++) {
     const part *own = one->own;
     const step_record *step = own->record;
     if (own->computing > taken.w) taken.w = own->computing, *slowest = one->pid;
+    most_between_calls = fmax(most_between_calls, between_calls(own, work->found->parameters.own));
     taken.mean_w += own->computing / size;
     taken.h = fmax(taken.h, (double)larger(step->bytes_out, step->bytes_in));
     double calls = (double)larger(step->calls_out, step->calls_in);
@@ -105,6 +124,7 @@ static cost cost_of(const joiner *work, const member *first, const member *end, 
     last_began = fmax(last_began, own->began);
     last_left = fmax(last_left, own->left);
   }
+  taken.calling = taken.w - most_between_calls;
   taken.measured = last_left - last_began;
   if (first->own->record->flags & FOLLOWS_GROUP) {
     /* The wait for the slowest group is imbalance that no superstep inside a group shows. */
@@ -115,8 +135,7 @@ static cost cost_of(const joiner *work, const member *first, const member *end, 
       if (one->own->began == last_began && 2 * taken.lag > taken.w - taken.mean_w)
         *slowest = one->pid;
   }
-  const parameters *machine = work->found->machine;
-  if (machine) taken.transfer = bspi_predict_seconds(machine, kind, taken.h, taken.h_calls);
+  predict_transfer(&taken, work->found->parameters, kind, 1);
   return taken;
 }
 

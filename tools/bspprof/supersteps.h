@@ -12,6 +12,9 @@ typedef struct {
   size_t slowest;
 } superstep;
 
+/* Sets the two transfer times of `count` equal supersteps, from the sums of their h. */
+void predict_transfer(cost *taken, machines both, transfer_kind kind, double count);
+
 /* Completes `found->processes`, whose `row_of_site` must be set. Release the result with free. */
 superstep *join_supersteps(analysis *found, size_t *count);
 

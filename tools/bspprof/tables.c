@@ -57,7 +57,8 @@ static void print_table(FILE *stream, const analysis *found) {
   }
   fprintf(stream, "\n%-*s" COLUMNS, width, "line", "count", "w", "h", "imbalance", "measured",
           "predicted", "lost", "mostly to");
-  for (size_t i = 0; i < shown; i++) print_row(stream, found->ranking[i], width, found->machine);
+  for (size_t i = 0; i < shown; i++)
+    print_row(stream, found->ranking[i], width, found->parameters.target);
   if (shown < found->ranked)
     fprintf(stream, "and %zu more, which --csv and --html show\n", found->ranked - shown);
 }
@@ -95,7 +96,7 @@ void print_csv(FILE *stream, const analysis *found) {
     fprintf(stream, "%u,%u,%.0f,%d,%.9f,%.0f,%.0f,%.9f,%.9f,%.9f,%.9f,", line->name.nprocs,
             line->name.depth, line->count, line->is_estimate, total->w, total->h, total->h_calls,
             line->spent[IMBALANCE], line->spent[LATENCY], line->spent[VOLUME], total->measured);
-    if (found->machine) fprintf(stream, "%.9f", predicted(line));
+    if (found->parameters.target) fprintf(stream, "%.9f", predicted(line));
     fprintf(stream, ",%.9f,%s,", lost(line), loses_to(line));
     if (line->slowest >= 0) fprintf(stream, "%d", line->slowest);
     putc('\n', stream);

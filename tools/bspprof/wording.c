@@ -76,14 +76,17 @@ sentences find_verdicts(const analysis *found) {
     return verdicts;
   }
   const double *shares = found->shares;
-  cause most = COMPUTING;
-  for (cause why = 0; why < CAUSE_COUNT; why++)
+  cause most = IMBALANCE;
+  for (cause why = LATENCY; why < CAUSE_COUNT; why++)
     if (shares[why] > shares[most]) most = why;
-  add_sentence(&verdicts,
-               formatted("What dominates is %s: the time is %.0f%% computing, %.0f%% "
-                         "imbalance, %.0f%% latency and %.0f%% volume.",
-                         CAUSE_NAMES[most], 100 * shares[COMPUTING], 100 * shares[IMBALANCE],
-                         100 * shares[LATENCY], 100 * shares[VOLUME]));
+  bool mostly_computes = shares[COMPUTING] >= 0.5;
+  add_sentence(
+      &verdicts,
+      formatted("%s %s: the time is %.0f%% computing, %.0f%% "
+                "imbalance, %.0f%% latency and %.0f%% volume.",
+                mostly_computes ? "What dominates is" : "Most of the run is lost, above all to",
+                CAUSE_NAMES[mostly_computes ? COMPUTING : most], 100 * shares[COMPUTING],
+                100 * shares[IMBALANCE], 100 * shares[LATENCY], 100 * shares[VOLUME]));
   for (size_t i = 0; i < found->ranked && verdicts.count <= MOST_VERDICTS; i++) {
     const row *line = found->ranking[i];
     if (line->lost_share >= NOTABLE_LOSS) add_sentence(&verdicts, judge(line));
@@ -98,7 +101,8 @@ sentences find_notes(const analysis *found, const char *about_parameters) {
                                    "exact; the other figures of a line with ~ are estimates.",
                                    found->kept_supersteps));
   add_sentence(&notes, formatted("%s", about_parameters));
-  if (found->machine && *found->machine->doubt)
-    add_sentence(&notes, formatted("bspprobe doubted these parameters: %s", found->machine->doubt));
+  if (found->parameters.target && *found->parameters.target->doubt)
+    add_sentence(&notes, formatted("bspprobe doubted these parameters: %s.",
+                                   found->parameters.target->doubt));
   return notes;
 }
