@@ -54,13 +54,12 @@ static void append(range_list *list, address_range span) {
 static size_t size_field(const char *chunk) { return word_at(chunk + WORD); }
 
 /* Stores up to `room` of the blocks in use, and returns how many there are: none unless the chunks
- * tile the heap exactly. */
-static size_t walk_small_chunks(char *start, address_range *blocks, size_t room) {
-  const char *end = sbrk(0);
+ * tile the heap exactly. A heap that has a successor ends with an empty chunk. */
+static size_t walk_small_chunks(char *start, const char *end, address_range *blocks, size_t room) {
   size_t count = 0;
   for (char *chunk = start; chunk + HEADER <= end;) {
     size_t size = size_field(chunk) & ~(size_t)FLAGS, left = (size_t)(end - chunk);
-    if (size == left) return count;
+    if (size == left || (!size && left <= (size_t)2 * HEADER && count)) return count;
     if (size < HEADER || size % HEADER || size > left - HEADER) break;
     if (size_field(chunk + size) & PREVIOUS_IN_USE) {
       if (count < room) blocks[count] = (address_range){chunk + HEADER, size - WORD};
@@ -72,9 +71,9 @@ static size_t walk_small_chunks(char *start, address_range *blocks, size_t room)
 }
 
 static range_list small_blocks(char *start) {
-  range_list list = {.capacity = walk_small_chunks(start, NULL, 0) + 64};
+  range_list list = {.capacity = walk_small_chunks(start, sbrk(0), NULL, 0) + 64};
   list.spans = bspi_allocate(list.capacity, sizeof(address_range));
-  list.count = smaller(walk_small_chunks(start, list.spans, list.capacity), list.capacity);
+  list.count = smaller(walk_small_chunks(start, sbrk(0), list.spans, list.capacity), list.capacity);
   return list;
 }
 
@@ -102,6 +101,26 @@ static const address_range *small_block_at(const heap_census *heap, const char *
   return block->start <= address ? block : NULL;
 }
 
+/* Other threads have heaps of their own, from which the main thread too gets the blocks that it has
+ * freed for them, as inside Open MPI 5. Such a heap starts with its arena's address, its
+ * predecessor's and its size. The chunks follow after a distance that depends on the version.
+ * Returns the heap's size, or 0 if there is none at `start`. */
+static size_t add_thread_heap(range_list *list, char *start, size_t room) {
+  enum { ALIGNMENT = 64 << 20, LONGEST_PREFACE = 4096 };
+  size_t size = word_at(start + (size_t)2 * WORD), arena = word_at(start) % ALIGNMENT;
+  if ((uintptr_t)start % ALIGNMENT || !arena || arena > LONGEST_PREFACE || size > room) return 0;
+  for (char *first = start + HEADER; first < start + LONGEST_PREFACE; first += HEADER) {
+    size_t count = walk_small_chunks(first, start + size, NULL, 0);
+    if (!count) continue;
+    list->spans =
+        bspi_extend(list->spans, &list->capacity, list->count + count, sizeof *list->spans);
+    list->count +=
+        smaller(walk_small_chunks(first, start + size, list->spans + list->count, count), count);
+    return round_up(size, (size_t)getpagesize());
+  }
+  return 0;
+}
+
 /* memalign writes a second header further on, whose first word is the distance to the first. */
 static address_range large_block(char *chunk, size_t size) {
   for (size_t aligned = (size_t)2 * HEADER; aligned < size; aligned *= 2) {
@@ -118,11 +137,10 @@ static void find_large_blocks(memory_mapping *mapping) {
   size_t page = (size_t)getpagesize();
   mapping->unsearched = false;
   for (char *chunk = mapping->span.start; chunk < span_end(mapping->span);) {
-    size_t size = size_field(chunk) ^ MAPPED;
-    bool found = !word_at(chunk) && size && size % page == 0 &&
-                 size <= (size_t)(span_end(mapping->span) - chunk);
+    size_t size = size_field(chunk) ^ MAPPED, room = (size_t)(span_end(mapping->span) - chunk);
+    bool found = !word_at(chunk) && size && size % page == 0 && size <= room;
     if (found) append(&mapping->blocks, large_block(chunk, size));
-    chunk += found ? size : page;
+    chunk += found ? size : larger(add_thread_heap(&mapping->blocks, chunk, room), page);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <bsp.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <string.h>
 
 enum { ROWS = 5, LARGE = 1 << 20, LINKS = 100000, ROUNDS = 16 };
@@ -40,7 +41,7 @@ static char **arguments, *duplicate;
 static int (*function)(int), (*library_function)(const char *);
 static double *into_huge, **matrix, *large, *aligned;
 static long *begin, *middle, *end;
-static int *filled_late, *released;
+static int *filled_late, *released, *by_thread[2];
 static void *untyped, *not_an_address;
 static struct link *ring;
 struct link *pooled; /* external, or an optimiser drops the one thing that gives the pool a type */
@@ -93,7 +94,20 @@ static void check_statics(void) {
   if (bsp_pid() == 0) EXPECT(fputs("text", only_for_zero) >= 0);
 }
 
+/* The first and the last block lie in different heaps of the thread's. */
+static void *set_in_thread(void *unused) {
+  enum { BLOCKS = 1100 };
+  int *blocks[BLOCKS];
+  for (int i = 0; i < BLOCKS; i++) *(blocks[i] = allocate(65536)) = i;
+  for (int i = 1; i < BLOCKS - 1; i++) free(blocks[i]);
+  by_thread[0] = blocks[0];
+  by_thread[1] = blocks[BLOCKS - 1];
+  return unused;
+}
+
 static void set_arrays(void) {
+  pthread_t thread;
+  EXPECT(!pthread_create(&thread, NULL, set_in_thread, NULL) && !pthread_join(thread, NULL));
   duplicate = strdup("duplicate");
   matrix = (double **)allocate(ROWS * sizeof *matrix);
   for (int i = 0; i < ROWS; i++) {
@@ -115,7 +129,7 @@ static void set_arrays(void) {
 }
 
 static void check_arrays(void) {
-  EXPECT(strcmp(duplicate, "duplicate") == 0);
+  EXPECT(strcmp(duplicate, "duplicate") == 0 && *by_thread[0] == 0 && *by_thread[1] == 1099);
   for (int i = 0; i < ROWS * ROWS; i++) {
     int row = i / ROWS, column = i % ROWS;
     EXPECT(matrix[row][column] == 10 * row + column);
