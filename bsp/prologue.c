@@ -4,11 +4,13 @@
 #include "bsp/output.h"
 #include "bsp/replay.h"
 #include "mpi_backend/backend.h"
+#include "support/clock.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +72,27 @@ static void lay_bait(void) {
   checked(dup2(streams.bait[0], STDIN_FILENO));
 }
 
+static bool another_thread_runs(void) {
+  glob_t threads;
+  int running = 0;
+  if (glob("/proc/self/task/*/stat", GLOB_NOSORT, NULL, &threads)) return false;
+  for (size_t i = 0; i < threads.gl_pathc; i++) {
+    char line[128] = "";
+    int file = open(threads.gl_pathv[i], O_RDONLY | O_CLOEXEC);
+    const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    running += name_end && (name_end[2] == 'R' || name_end[2] == 'D');
+    close(file);
+  }
+  globfree(&threads);
+  return running > 1;
+}
+
+/* As it is loaded, UCX 1.18 starts a thread that opens a socket and closes it again. */
+static void let_threads_settle(void) {
+  uint64_t deadline = now() + 100 * MILLISECOND;
+  while (another_thread_runs() && now() < deadline) sleep_for(200 * MICROSECOND);
+}
+
 /* Ranks inherit different descriptors. With all low numbers taken, a file that each of them opens
  * gets the same number on all, so process 0's copy of that number is right everywhere. */
 static void level_descriptors(void) {
@@ -90,6 +113,7 @@ static void mute_output(void) {
 void bspi_begin_prologue(char **arguments, void (*on_read)(void)) {
   int rank = bspi_job_launched_as();
   if (rank < 0) return;
+  let_threads_settle();
   adopt_real_input(rank);
   bspi_buffer_by_line();
   bspi_globals_at_load(arguments);
