@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LEAST_COPY_BLOCK = 16 << 10 };
+
 const char *bspi_name_of(transfer_kind kind) {
   static const char *const NAMES[] = {
       [BY_PUT] = "bsp_put",     [BY_HPPUT] = "bsp_hpput", [BY_GET] = "bsp_get",
@@ -16,8 +18,14 @@ static stream stream_of(transfer_kind kind) {
 }
 
 char *bspi_keep(checker *self, const void *bytes, size_t nbytes) {
-  char *copy = memcpy(bspi_reallocate(NULL, nbytes, 1), bytes, nbytes);
-  APPEND(self->copies, copy);
+  byte_range *room = &self->copy_room;
+  if (!room->at || room->size < nbytes) {
+    room->size = larger(nbytes, LEAST_COPY_BLOCK);
+    room->at = bspi_reallocate(NULL, room->size, 1);
+    APPEND(self->copies, room->at);
+  }
+  char *copy = memcpy(room->at, bytes, nbytes);
+  *room = (byte_range){copy + nbytes, room->size - nbytes};
   return copy;
 }
 
@@ -111,6 +119,7 @@ void bspi_forget_superstep(checker *self) {
     with->get_targets.count = 0;
   }
   while (self->copies.count) free(self->copies.items[--self->copies.count]);
+  self->copy_room = (byte_range){0};
   self->unbuffered_ends.count = self->accesses.count = self->short_moves.count = 0;
   self->wants_logs = self->has_logs = false;
 }

@@ -19,7 +19,7 @@
   do {                                                                                             \
     if (UNLIKELY((list).count == (list).capacity))                                                 \
       (list).items =                                                                               \
-          bspi_extend((list).items, &(list).capacity, (list).count + 1, sizeof *(list).items);     \
+          bspi_make_room((list).items, &(list).capacity, (list).count + 1, sizeof *(list).items);  \
     (list).items[(list).count++] = __VA_ARGS__;                                                    \
   } while (0)
 
@@ -86,7 +86,8 @@ struct checker {
   account *accounts;        /* by pid */
   use_list unbuffered_ends; /* of our own hp calls, as they were at the call */
   use_list accesses;
-  LIST_OF(void *) copies; /* to be freed with the superstep */
+  LIST_OF(void *) copies; /* blocks to be freed with the superstep */
+  byte_range copy_room;   /* what is left of the last one */
   LIST_OF(short_move) short_moves;
   size_t unread;
   snapshot *snapshots; /* by slot */
