@@ -98,10 +98,14 @@ void bspi_fail_reducer(bspx_type type, bspx_op op) {
 
 void bspi_write_identity(const reducer *how, char *target, size_t count) {
   size_t size = how->element_bytes;
+  const char *identity =
+      (const char *)bspi_types[how->type].identities + (size_t)(how->op - BSPX_SUM) * size;
   if (!count) return;
-  memcpy(target,
-         (const char *)bspi_types[how->type].identities + (size_t)(how->op - BSPX_SUM) * size,
-         size);
+  if (how->op == BSPX_SUM) {
+    memset(target, 0, count * size);
+    return;
+  }
+  memcpy(target, identity, size);
   for (size_t done = 1; done < count; done *= 2)
     memcpy(target + done * size, target, (done < count - done ? done : count - done) * size);
 }
