@@ -77,7 +77,6 @@ typedef struct {
   uint64_t superstep;
   team *members;
   lane *main_lane, *side_lane;
-  block *own_replies;
   bool orders_output;
   bool observed;                   /* see observe.h */
   checker *checker;                /* NULL unless transfers are checked */

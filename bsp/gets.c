@@ -113,10 +113,7 @@ uint64_t bspi_write_requests(const writer *wishes, char *requests) {
 /* Appends `nbytes` to a reply that has no room for them. */
 static OUT_OF_LINE writer extend_reply(writer reply, int asker, const void *source, size_t nbytes) {
   size_t kept = bytes_written(&reply);
-  move_writer(&reply,
-              asker == bspi_ctx.pid
-                  ? bspi_scratch(bspi_ctx.members, &bspi_ctx.own_replies, kept, kept + nbytes)
-                  : bspi_table(bspi_ctx.side_lane, asker, kept, kept + nbytes));
+  move_writer(&reply, bspi_table(bspi_ctx.side_lane, asker, kept, kept + nbytes));
   copy_into_table(reply.cursor, source, nbytes);
   reply.cursor += nbytes;
   return reply;
@@ -165,7 +162,7 @@ const char *bspi_serve_gets(const delivery *delivered) {
     const arrival *table = &delivered->arrivals[i];
     if (!(parts_of(table) & HAS_GETS)) continue;
     writer reply = serve(table);
-    if (table->source == bspi_ctx.pid)
+    if (table->source == bspi_ctx.pid) /* which needs no exchange */
       own_reply = reply.base;
     else
       bspi_post(bspi_ctx.side_lane, table->source, bytes_written(&reply));

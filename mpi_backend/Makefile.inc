@@ -2,6 +2,7 @@ libbsp_la_SOURCES += \
   mpi_backend/alltoall.c \
   mpi_backend/backend.h \
   mpi_backend/batch.c mpi_backend/batch.h \
+  mpi_backend/block.c mpi_backend/block.h \
   mpi_backend/bulletins.c \
   mpi_backend/channel.h \
   mpi_backend/choice.c mpi_backend/choice.h \

@@ -112,7 +112,8 @@ typedef struct {
 const delivery *bspi_exchange(lane *route, vote mine);
 
 /* Private memory that grows as a table does, and is given back as a table's is. `*holder` starts
- * as NULL, and must not move. The contents last until the second next main exchange. */
+ * as NULL, and must not move until the team closes. The contents last until the second next main
+ * exchange. */
 typedef struct block block;
 span bspi_scratch(team *members, block **holder, size_t kept, size_t needed);
 

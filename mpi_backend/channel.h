@@ -32,11 +32,14 @@ static inline size_t envelope_capacity(const host *here) {
   return here->envelope_bytes - sizeof(envelope);
 }
 
+static inline envelope *envelope_at(const host *here, lane_name name, int sender, int receiver,
+                                    unsigned turn) {
+  size_t index = ((size_t)receiver * (size_t)here->count + (size_t)sender) * 2 + turn;
+  return (envelope *)(here->envelopes[name] + index * here->envelope_bytes);
+}
+
 static inline envelope *envelope_for(const lane *route, int sender, int receiver) {
-  const host *here = &route->members->here;
-  size_t count = (size_t)here->count;
-  size_t index = ((size_t)receiver * count + (size_t)sender) * 2 + route->exchanges % 2;
-  return (envelope *)(here->envelopes[route->name] + index * here->envelope_bytes);
+  return envelope_at(&route->members->here, route->name, sender, receiver, route->exchanges % 2);
 }
 
 /* The receiver polls the first line, so that is written last and in one go. */
@@ -73,7 +76,7 @@ static inline void open_envelope(lane *route, int seat, envelope *letter) {
     block_reference reference;
     memcpy(&reference, letter->contents, sizeof reference);
     size = reference.size;
-    data = view_block(&members->memory, &members->views, reference.number, TABLE_OFFSET + size) +
+    data = view_block(members->memory, members->views, reference.number, TABLE_OFFSET + size) +
            TABLE_OFFSET;
   }
   if (size > FIRST_LINE_BYTES) {

@@ -1,17 +1,10 @@
 /* Making a team of some of another team's members. What they may do is known already. */
+#include "mpi_backend/channel.h"
 #include "mpi_backend/ranks.h"
-#include "support/fail.h"
 #include "support/memory.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-typedef struct {
-  int file;
-  ino_t inode;
-} file_name;
 
 static void locate_members(team *members, const team *parent, const int *ranks) {
   /* By the parent's number for a host: where our next member there sits. */
@@ -36,50 +29,51 @@ static void find_neighbours(team *members, const team *parent, const int *ranks)
   }
 }
 
-static _Noreturn void fail_to_share(const host *here) {
-  bspi_fail(
-      "cannot share memory between the group's %d processes on this host: %s. Each level of "
-      "groups takes one open file; check ulimit -n and -v, that /proc is mounted, and that the "
-      "processes are dumpable (not setuid).",
-      here->count, strerror(errno));
-}
-
-/* The first member on each host makes the file, and holds it until the team's last exchange. */
-static void share_memory(host *here, team *parent, const int *ranks) {
+/* The first member on each host gives a block. */
+static char *find_board(const host *here, team *parent, const int *ranks) {
   lane *route = &parent->lanes[SIDE_LANE];
-  if (here->seat == 0) {
-    struct stat about;
-    here->file = bspi_create_host_file();
-    if (here->file < 0 || fstat(here->file, &about)) fail_to_share(here);
-    for (int seat = 1; seat < here->count; seat++) {
-      int destination = ranks[here->neighbours[seat].rank];
-      *(file_name *)bspi_table(route, destination, 0, sizeof(file_name)).base =
-          (file_name){here->file, about.st_ino};
-      bspi_post(route, destination, sizeof(file_name));
-    }
+  size_t size = bspi_board_bytes(here);
+  const block *own = here->seat == 0 ? bspi_block_for_group(parent->memory, size) : NULL;
+  for (int seat = 1; own && seat < here->count; seat++) {
+    int destination = ranks[here->neighbours[seat].rank];
+    *(size_t *)bspi_table(route, destination, 0, sizeof own->number).base = own->number;
+    bspi_post(route, destination, sizeof own->number);
   }
   const delivery *told = bspi_exchange(route, (vote){0});
-  if (here->seat != 0) {
-    const file_name *name = (const file_name *)told->arrivals[0].data;
-    here->file = bspi_open_host_file(here->neighbours[0].os_pid, name->file, name->inode);
-  }
-  if (here->file < 0 || !bspi_map_host(here)) fail_to_share(here);
+  return own ? own->base
+             : view_block(parent->memory, parent->views, *(size_t *)told->arrivals[0].data, size);
+}
+
+/* The block has been in use. Each member clears what it will look at, before any may write. */
+static void clear_board(const host *here, team *parent) {
+  if (here->seat == 0) memset(here->board, 0, sizeof(board));
+  memset(&here->board->notices[here->seat], 0, sizeof(notice));
+  for (lane_name name = 0; name < LANE_COUNT; name++)
+    for (int sender = 0; sender < here->count; sender++)
+      for (unsigned turn = 0; turn < 2; turn++)
+        memset(envelope_at(here, name, sender, here->seat, turn), 0, sizeof(envelope));
+  bspi_exchange(&parent->lanes[SIDE_LANE], (vote){0});
 }
 
 team *bspi_team_within(team *parent, const int *ranks, int size) {
   team *members = bspi_allocate(1, sizeof *members);
   *members = (team){.size = size,
-                    .here.file = -1,
                     .is_group = true,
                     .uses_channel = parent->uses_channel || (size == 1 && parent->here.board),
                     .can_peek = parent->can_peek,
                     .crowded = parent->crowded,
                     .forked = parent->forked,
                     .messages = parent->messages,
+                    .memory = parent->memory,
+                    .views = parent->views,
                     .comm = MPI_COMM_NULL};
   locate_members(members, parent, ranks);
   find_neighbours(members, parent, ranks);
-  if (parent->here.board) share_memory(&members->here, parent, ranks);
+  if (parent->here.board) {
+    bspi_place_board(&members->here, find_board(&members->here, parent, ranks));
+    clear_board(&members->here, parent);
+  }
+  members->outer_first_superstep = bspi_lend_pool_to_group(members->memory);
   /* MPI has few communicators and makes them slowly, so a group on one host does without. */
   members->owns_comm = !members->uses_channel || members->host_count > 1;
   if (members->owns_comm) members->comm = bspi_communicator_within(parent->comm, ranks, size);

@@ -1,5 +1,6 @@
 #include "mpi_backend/host.h"
 
+#include "mpi_backend/huge_pages.h"
 #include "mpi_backend/packing.h"
 #include "support/memory.h"
 
@@ -49,32 +50,61 @@ static size_t stage_bytes(size_t count) {
   return round_up(larger(2 << 10, smaller(16 << 10, (256 << 10) / count)), CACHE_LINE);
 }
 
+static size_t head_bytes(const host *here) {
+  return sizeof(board) + (size_t)here->count * sizeof(notice);
+}
+
+static size_t lane_bytes(const host *here) {
+  return 2 * (size_t)here->count * (size_t)here->count * envelope_bytes(here->count);
+}
+
+size_t bspi_board_bytes(const host *here) {
+  return head_bytes(here) + LANE_COUNT * lane_bytes(here);
+}
+
+void bspi_place_board(host *here, char *base) {
+  here->board = (board *)base;
+  here->envelope_bytes = envelope_bytes(here->count);
+  here->stage_bytes = stage_bytes((size_t)here->count);
+  for (size_t name = 0; name < LANE_COUNT; name++)
+    here->envelopes[name] = base + head_bytes(here) + name * lane_bytes(here);
+}
+
 bool bspi_map_host(host *here) {
   if (here->count > MAX_NEIGHBOURS) {
     errno = EUSERS;
     return false;
   }
-  size_t count = (size_t)here->count;
-  size_t board_bytes = sizeof(board) + count * sizeof(notice);
-  here->envelope_bytes = envelope_bytes(here->count);
-  here->stage_bytes = stage_bytes(count);
-  size_t lane_bytes = 2 * count * count * here->envelope_bytes;
   struct stat about;
   if (fstat(here->file, &about)) return false;
   here->unit_count = about.st_size < FILE_BYTES ? (size_t)about.st_size / UNIT_BYTES : 0;
   here->block_stride = is_packed(here) ? UNIT_BYTES : MAX_TABLE_BYTES;
-  here->mapped = board_bytes + LANE_COUNT * lane_bytes + here->unit_count;
+  here->mapped = bspi_board_bytes(here) + here->unit_count;
   if (round_up(here->mapped, UNIT_BYTES) > (size_t)about.st_size) {
     errno = EFBIG;
     return false;
   }
   char *base = mmap(NULL, here->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, here->file, 0);
   if (base == MAP_FAILED) return false;
-  here->board = (board *)base;
-  here->units_taken = (bool *)base + here->mapped - here->unit_count;
-  for (size_t name = 0; name < LANE_COUNT; name++)
-    here->envelopes[name] = base + board_bytes + name * lane_bytes;
+  bspi_place_board(here, base);
+  here->units_taken = (bool *)base + bspi_board_bytes(here);
   return true;
+}
+
+/* Writable for readers too, because bsp_hpmove hands out pointers into their tables. */
+bool bspi_map_from_file(const host *here, size_t number, char **base, size_t old_length,
+                        size_t length) {
+  bool is_huge = length > HUGE_BLOCK_BYTES;
+  if (*base && is_huge) {
+    munmap(*base, old_length);
+    *base = NULL;
+  }
+  char *mapped =
+      *base ? mremap(*base, old_length, length, MREMAP_MAYMOVE)
+            : mmap(is_huge ? bspi_hint_for_huge_pages(length) : NULL, length,
+                   PROT_READ | PROT_WRITE, MAP_SHARED, here->file, block_offset(here, number));
+  if (mapped != MAP_FAILED) *base = mapped;
+  return mapped != MAP_FAILED;
 }
 
 void bspi_close_host(host *here) {

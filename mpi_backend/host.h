@@ -56,6 +56,15 @@ bool bspi_map_host(host *here);
 int bspi_open_host_file(pid_t os_pid, int file, ino_t inode);
 void bspi_close_host(host *here);
 
+/* The board with its envelopes. A group has its own in a block, and no file. */
+size_t bspi_board_bytes(const host *here);
+void bspi_place_board(host *here, char *base);
+
+/* Maps the first `length` bytes of a block, in place of the mapping at `*base`, if that is not
+ * NULL. If it fails, the old mapping may be gone too, and `*base` is then NULL. */
+bool bspi_map_from_file(const host *here, size_t number, char **base, size_t old_length,
+                        size_t length);
+
 /* The seat of a team's member, or -1 if it is elsewhere. */
 int bspi_seat_of(const host *here, int rank);
 

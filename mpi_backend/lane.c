@@ -40,11 +40,11 @@ span bspi_table(lane *route, int destination, size_t kept, size_t needed) {
   pairing *pair = &route->pairings[destination];
   span table;
   if (destination == members->rank)
-    table = hold_block(&members->memory, &pair->sets[route->set], false, kept, needed);
+    table = hold_block(members->memory, &pair->sets[route->set], false, kept, needed);
   else if (is_on_channel(members, destination))
     table = bspi_staged_table(route, pair, kept, needed);
   else
-    table = remote_table(&members->memory, pair, kept, needed);
+    table = remote_table(members->memory, pair, kept, needed);
   pair->data = table.base;
   return table;
 }
@@ -134,7 +134,7 @@ const delivery *bspi_exchange(lane *route, vote mine) {
   if (route->name == MAIN_LANE) {
     /* All have finished with the side lane, and one set keeps it in the cache. */
     members->lanes[SIDE_LANE].set = 0;
-    end_pool_superstep(&members->memory);
+    end_pool_superstep(members->memory);
   }
   return &route->delivered;
 }

@@ -6,33 +6,46 @@
 #include "support/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* Odd, so that sweeps find each of two alternating blocks idle in turn. */
 enum { SWEEP_PERIOD = 15 };
 enum { FIRST_QUIET_SUPERSTEPS = 32 };
 #define LONGEST_QUIET_TIME (10 * SECOND)
 
-static bool is_large(const block *candidate) { return candidate->capacity > SMALL_BLOCK_BYTES; }
-
-static bool is_mapped(const block *candidate) { return candidate->shared || is_large(candidate); }
-
 static bool is_idle(const pool *memory, const block *candidate) {
-  return candidate->idle_from <= memory->superstep;
+  return candidate->idle_from <= memory->superstep && !candidate->pinned_from;
 }
 
-static block *add_block(pool *memory, block **holder, bool shared) {
+static block *new_block(pool *memory, bool shared) {
   block *added = bspi_allocate(1, sizeof *added);
-  *added = (block){.shared = shared, .holder = holder};
   const host *here = memory->here;
+  added->shared = shared;
   if (shared) added->number = 1 + memory->shared_count++ * (size_t)here->count + (size_t)here->seat;
   memory->blocks =
       bspi_extend(memory->blocks, &memory->capacity, memory->count + 1, sizeof(block *));
   return memory->blocks[memory->count++] = added;
 }
+
+/* The largest that a group has left, up to `most` bytes, or else a new one. */
+static block *unheld_block(pool *memory, bool shared, size_t most) {
+  block *best = NULL;
+  for (size_t i = 0; shared && i < memory->count; i++) {
+    block *left = memory->blocks[i];
+    if (left->holder || !left->shared || left->capacity > most || !is_idle(memory, left)) continue;
+    if (!best || left->capacity > best->capacity) best = left;
+  }
+  return best ? best : new_block(memory, shared);
+}
+
+static void hand_to(block **holder, unsigned depth, block *handed) {
+  handed->holder = holder;
+  handed->depth = depth;
+  if (holder) *holder = handed;
+}
+
+/* ---- Growing ---- */
 
 /* The smallest idle block that is large enough, or else the largest that beats `own`. */
 static block *find_better(const pool *memory, block *own, size_t needed) {
@@ -47,84 +60,17 @@ static block *find_better(const pool *memory, block *own, size_t needed) {
   return best;
 }
 
-static void swap_holders(block *own, block *better, size_t kept) {
+static void swap_holders(const pool *memory, block *own, block *better, size_t kept) {
   if (own->base) memcpy(better->base, own->base, kept);
   block **holder = own->holder;
-  own->holder = better->holder;
-  better->holder = holder;
-  *own->holder = own;
-  *better->holder = better;
-}
-
-static void free_memory(block *freed) {
-  if (!is_mapped(freed))
-    free(freed->base);
-  else if (freed->base)
-    munmap(freed->base, freed->capacity);
-  freed->base = NULL;
-  freed->capacity = 0;
+  own->idle_from = better->idle_from;
+  hand_to(better->holder, better->depth, own);
+  hand_to(holder, memory->depth, better);
 }
 
 static void give_back(const pool *memory, block *idle) {
   idle->given_back = idle->capacity;
-  if (idle->shared) {
-    fallocate(memory->here->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-              block_offset(memory->here, idle->number), (off_t)idle->capacity);
-    if (is_packed(memory->here)) bspi_return_units(memory->here, idle->number, idle->capacity);
-  }
-  free_memory(idle);
-}
-
-static char *map_shared(const pool *memory, size_t number, size_t capacity) {
-  return mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory->here->file,
-              block_offset(memory->here, number));
-}
-
-/* If the units behind it are taken, the block moves. */
-static bool resize_packed(const pool *memory, block *grown, size_t kept, size_t capacity) {
-  capacity = round_up(capacity, UNIT_BYTES);
-  size_t first = bspi_take_units(memory->here, grown->number, grown->capacity, capacity);
-  if (!first) {
-    errno = EFBIG;
-    return false;
-  }
-  char *base = map_shared(memory, first, capacity);
-  if (base == MAP_FAILED) bspi_out_of_memory(capacity);
-  block former = *grown;
-  if (former.base && first != former.number) {
-    memcpy(base, former.base, kept);
-    give_back(memory, &former);
-  }
-  free_memory(&former);
-  grown->number = first;
-  grown->base = base;
-  grown->capacity = capacity;
-  return true;
-}
-
-/* Mapped blocks grow without a copy. */
-static bool resize(const pool *memory, block *grown, size_t kept, size_t capacity) {
-  if (grown->shared && is_packed(memory->here)) return resize_packed(memory, grown, kept, capacity);
-  char *base;
-  if (!grown->shared && capacity <= SMALL_BLOCK_BYTES) {
-    base = bspi_reallocate(grown->base, capacity, 1);
-    /* Padding is sent too, and valgrind minds. */
-    memset(base + grown->capacity, 0, capacity - grown->capacity);
-  } else if (grown->base && is_mapped(grown)) {
-    base = mremap(grown->base, grown->capacity, capacity, MREMAP_MAYMOVE);
-  } else if (grown->shared) {
-    base = map_shared(memory, grown->number, capacity);
-  } else {
-    base = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (base == MAP_FAILED) return false;
-    madvise(base, capacity, MADV_HUGEPAGE);
-    if (grown->base) memcpy(base, grown->base, kept);
-    free(grown->base);
-  }
-  if (base == MAP_FAILED) return false;
-  grown->base = base;
-  grown->capacity = capacity;
-  return true;
+  bspi_give_back_block(memory->here, idle);
 }
 
 static void enlarge(pool *memory, block *grown, size_t kept, size_t needed) {
@@ -134,23 +80,18 @@ static void enlarge(pool *memory, block *grown, size_t kept, size_t needed) {
         larger(memory->quiet_supersteps, 2 * (memory->superstep - grown->last_filled));
     grown->given_back = 0;
   }
-  size_t least = round_up(needed, grown->shared || needed > SMALL_BLOCK_BYTES ? SMALL_BLOCK_BYTES
-                                                                              : CACHE_LINE);
-  /* In a packed file, what one block does not use is lost to the others. */
-  size_t spare = grown->shared && is_packed(memory->here) ? grown->capacity / 4 : grown->capacity;
-  size_t ample = smaller(round_up(grown->capacity + spare, CACHE_LINE), MAX_TABLE_BYTES);
-  if (resize(memory, grown, kept, larger(least, ample))) return;
+  if (bspi_enlarge_block(memory->here, grown, kept, needed, true)) return;
   for (size_t i = 0; i < memory->count; i++)
     if (memory->blocks[i] != grown && is_large(memory->blocks[i]) &&
         is_idle(memory, memory->blocks[i]))
       give_back(memory, memory->blocks[i]);
-  if (resize(memory, grown, kept, least)) return;
+  if (bspi_enlarge_block(memory->here, grown, kept, needed, false)) return;
   if (errno == EFBIG)
     bspi_fail(
         "%zu bytes for one process do not fit in the shared memory, which ulimit -f limits to "
         "%zu bytes for all. Raise that, move less in one superstep, or use bsprun.",
-        least, memory->here->unit_count * UNIT_BYTES);
-  bspi_out_of_memory(least);
+        needed, memory->here->unit_count * UNIT_BYTES);
+  bspi_out_of_memory(needed);
 }
 
 void bspi_grow_block(pool *memory, block **holder, bool shared, size_t kept, size_t needed) {
@@ -158,15 +99,18 @@ void bspi_grow_block(pool *memory, block **holder, bool shared, size_t kept, siz
     bspi_fail("%zu bytes for one process in one superstep is more than the limit of %zu. Spread "
               "the data over several supersteps.",
               needed, MAX_TABLE_BYTES);
-  if (!*holder) *holder = add_block(memory, holder, shared);
-  if (needed > SMALL_BLOCK_BYTES) {
+  if (!*holder) hand_to(holder, memory->depth, unheld_block(memory, shared, SMALL_BLOCK_BYTES));
+  if (needed > larger(SMALL_BLOCK_BYTES, (*holder)->capacity)) {
     block *better = find_better(memory, *holder, needed);
-    if (better != *holder) swap_holders(*holder, better, kept);
+    if (better != *holder) swap_holders(memory, *holder, better, kept);
   }
   if ((*holder)->capacity < needed) enlarge(memory, *holder, kept, needed);
+  if ((*holder)->ready < needed) bspi_ready_block(memory->here, *holder, needed);
   if (is_large(*holder) && memory->next_sweep <= memory->superstep)
     memory->next_sweep = memory->superstep + SWEEP_PERIOD;
 }
+
+/* ---- Giving back ---- */
 
 static bool has_been_quiet(const pool *memory, block *large, uint64_t time) {
   uint64_t supersteps = memory->superstep - large->last_filled;
@@ -189,11 +133,64 @@ void bspi_sweep_pool(pool *memory) {
   }
 }
 
+static void free_block(block *freed) {
+  bspi_unmap_block(freed);
+  free(freed);
+}
+
 /* Neighbours may still read the shared blocks, which go with the host's file. */
 void bspi_close_pool(pool *memory) {
-  for (size_t i = 0; i < memory->count; i++) {
-    free_memory(memory->blocks[i]);
-    free(memory->blocks[i]);
-  }
+  for (size_t i = 0; i < memory->count; i++) free_block(memory->blocks[i]);
   free(memory->blocks);
+}
+
+/* ---- Groups ----
+ * A group's exchanges say nothing of the readers outside it. So what the outer team still needs is
+ * pinned, and its count of supersteps goes on from where it stood. */
+
+const block *bspi_block_for_group(pool *memory, size_t size) {
+  block *taken = unheld_block(memory, true, SMALL_BLOCK_BYTES + 2 * size);
+  if (taken->capacity < size) enlarge(memory, taken, 0, size);
+  taken->idle_from = UINT64_MAX;
+  taken->last_filled = memory->superstep;
+  hand_to(NULL, memory->depth + 1, taken);
+  return taken;
+}
+
+uint64_t bspi_lend_pool_to_group(pool *memory) {
+  memory->depth++;
+  for (size_t i = 0; i < memory->count; i++) {
+    block *outer = memory->blocks[i];
+    if (!outer->pinned_from && !is_idle(memory, outer)) outer->pinned_from = memory->depth;
+  }
+  uint64_t outer_first_superstep = memory->first_superstep;
+  memory->first_superstep = memory->superstep;
+  return outer_first_superstep;
+}
+
+/* The group's other members have left it by the end of the outer team's next exchange. */
+static void take_block_back(const pool *memory, block *used) {
+  if (used->pinned_from > memory->depth) used->pinned_from = 0;
+  if (used->depth > memory->depth) {
+    hand_to(NULL, memory->depth, used);
+    used->idle_from = memory->superstep + 1;
+  }
+  used->last_filled = smaller(used->last_filled, memory->superstep);
+}
+
+void bspi_take_pool_back(pool *memory, uint64_t outer_first_superstep) {
+  memory->depth--;
+  memory->superstep = memory->first_superstep;
+  memory->first_superstep = outer_first_superstep;
+  memory->next_sweep = memory->superstep + 1;
+  size_t kept = 0;
+  for (size_t i = 0; i < memory->count; i++) {
+    block *used = memory->blocks[i];
+    take_block_back(memory, used);
+    if (used->holder || used->shared || is_large(used))
+      memory->blocks[kept++] = used;
+    else
+      free_block(used);
+  }
+  memory->count = kept;
 }

@@ -11,7 +11,7 @@ enum { DIRECT_BYTES = 8 << 10, ROOM_FOR_ENDING = 64 };
 /* Moves what is staged of the first `kept` bytes to the block, which gets room for `needed`. */
 static char *flush(lane *route, pairing *pair, size_t kept, size_t needed) {
   size_t from = smaller(pair->staged_from, kept);
-  span memory = hold_block(&route->members->memory, &pair->sets[route->set], true,
+  span memory = hold_block(route->members->memory, &pair->sets[route->set], true,
                            from ? TABLE_OFFSET + from : 0, TABLE_OFFSET + needed);
   char *table = memory.base + TABLE_OFFSET;
   if (from < kept) copy_into_table(table + from, pair->stage + from % CACHE_LINE, kept - from);

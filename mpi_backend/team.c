@@ -15,26 +15,35 @@ void bspi_open_team(team *members) {
                                   .bell = here->board ? &here->board->bell : NULL,
                                   .bit = bell_bit(here->seat),
                                   .progress = members->forked ? NULL : bspi_keep_mpi_moving};
-  members->memory.here = here;
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_open_lane(members, name);
   bspi_open_batch(&members->loans.remote, members, LOAN_TAG);
   if (!members->is_group) {
+    members->memory = bspi_allocate(1, sizeof(pool));
+    members->memory->here = here;
+    members->views = bspi_allocate(1, sizeof(view_list));
     bspi_job_use_board(here->board);
     bspi_place_process(members);
   }
   bspi_choose_transport(members);
 }
 
-void bspi_team_close(team *members) {
-  if (!members->is_group) {
-    if (members->forked) bspi_join_forked();
-    bspi_unplace_process();
-    bspi_job_use_board(NULL);
-  }
-  for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
-  bspi_close_views(&members->views);
-  bspi_close_pool(&members->memory);
+static void end_section(team *members) {
+  if (members->forked) bspi_join_forked();
+  bspi_unplace_process();
+  bspi_job_use_board(NULL);
+  bspi_close_views(members->views);
+  bspi_close_pool(members->memory);
   bspi_close_host(&members->here);
+  free(members->views);
+  free(members->memory);
+}
+
+void bspi_team_close(team *members) {
+  if (members->is_group)
+    bspi_take_pool_back(members->memory, members->outer_first_superstep);
+  else
+    end_section(members);
+  for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
   if (members->owns_comm) MPI_Comm_free(&members->comm);
   free(members->here.neighbours);
   bspi_close_batch(&members->loans.remote);
@@ -62,7 +71,7 @@ bool bspi_exchanges_are_quick(const team *members) {
 lane *bspi_lane(team *members, lane_name name) { return &members->lanes[name]; }
 
 span bspi_scratch(team *members, block **holder, size_t kept, size_t needed) {
-  return hold_block(&members->memory, holder, false, kept, needed);
+  return hold_block(members->memory, holder, false, kept, needed);
 }
 
 void bspi_team_describe(const team *members, FILE *stream) {

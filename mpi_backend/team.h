@@ -70,8 +70,9 @@ struct team {
   message_sizes messages;
   location *locations; /* by rank; NULL if forked */
   wait_style waiting;
-  pool memory;
-  view_list views;
+  pool *memory; /* the section's, as are the views */
+  view_list *views;
+  uint64_t outer_first_superstep; /* of a group, for the pool */
   loan_book loans;
   block *bulletins[2]; /* in turn */
   unsigned bulletin_count;

@@ -27,8 +27,8 @@
 #define ARITHMETIC(name, type, wide)                                                               \
   KERNEL(sum_##name, type, a + b)                                                                  \
   KERNEL(product_##name, type, (wide)a * b)                                                        \
-  KERNEL(and_##name, type, (a != 0) & (b != 0) ? (type)1 : (type)0)                                \
-  KERNEL(or_##name, type, (a != 0) | (b != 0) ? (type)1 : (type)0)
+  KERNEL(and_##name, type, ((a != 0) & (b != 0)) ? (type)1 : (type)0)                              \
+  KERNEL(or_##name, type, ((a != 0) | (b != 0)) ? (type)1 : (type)0)
 #define ORDER(name, type)                                                                          \
   KERNEL(min_##name, type, b < a ? b : a)                                                          \
   KERNEL(max_##name, type, b > a ? b : a)

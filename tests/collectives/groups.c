@@ -130,10 +130,28 @@ static void whole_program(int *sum) {
   bsp_end();
 }
 
+/* Groups use the section's memory, but not that in which the outer queue lies, however long they
+ * run and however far other members lag behind. */
+static void keep_queue_beside_busy_group(void) {
+  enum { NBYTES = 200000 };
+  int s = bsp_pid();
+  send_to_all(s, NBYTES);
+  bspx_split(s % 2, 0);
+  bsp_set_tagsize(&(int){sizeof s});
+  for (int step = 0; step < (s % 2 ? 0 : 60); step++) {
+    if (step == 1 || step > 55) send_to_all(99, NBYTES);
+    bsp_sync();
+  }
+  bspx_join();
+  if (s % 2) pause_ms(100);
+  for (int tag = 0; tag < bsp_nprocs(); tag++) expect_message(tag, NBYTES);
+}
+
 static void machines(void) {
   sort();
   keep_state_of_size(8);
   keep_state_of_size(70000);
+  keep_queue_beside_busy_group();
   do_not_wait();
   bspx_split(bsp_pid() % 2, 0);
   for (int run = 0, sum = 0; run < 2; run++) {
@@ -183,6 +201,12 @@ static void split_often(long times) {
     bspx_split(bsp_pid() < i % 3, 0);
     bsp_push_reg(bytes, sizeof bytes);
     bspx_broadcast(0, bytes, bytes, sizeof bytes);
+    if (i % 4 == 0) { /* The middle group sends while the inner one's memory may still be read. */
+      bspx_split(0, 0);
+      bspx_broadcast(0, bytes, bytes, sizeof bytes);
+      bspx_join();
+      bsp_put(0, bytes, bytes, 0, sizeof bytes);
+    }
     bspx_join();
     bsp_sync();
   }

@@ -11,7 +11,6 @@ fi
 TIME_LIMIT=5 p=3 supersteps=300 mark=$scratch/mark lock=$scratch/lock
 "$MPICC" -O1 -D_GNU_SOURCE -shared -fPIC "$srcdir/tests/model/saboteur.c" -o "$scratch/saboteur.so"
 "$model" -D -p $p -s 3 -n $supersteps "$calls"
-"$model" -D -G -p $p -s 3 -n $supersteps "$calls-ungrouped"
 
 # sabotage FAULT [PROGRAM ARGUMENT]: see saboteur.c. Each process holds the lock while it lives.
 sabotage() {
@@ -76,13 +75,6 @@ limits_hold() {
 }
 
 survives_denial() {
-  # Forked processes reach a group's memory through /proc, and have no MPI to fall back on.
-  local calls=$calls
-  if [[ $configuration == bare && $* == undumpable* ]]; then
-    sabotage "deny $1 $2"
-    right_or_saying 'bspx_split.*cannot share memory.*dumpable' || return
-    calls+=-ungrouped
-  fi
   sabotage "deny $1 $2"
   struck && right
 }

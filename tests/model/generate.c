@@ -296,7 +296,7 @@ static bool try_split_or_join(void) {
 
 /* Returns whether the same processes go on. */
 static bool end_superstep(void) {
-  if (!wanted.no_groups && one_in(model->outer ? 24 : 96) && try_split_or_join()) return false;
+  if (one_in(model->outer ? 24 : 96) && try_split_or_join()) return false;
   if (!spell.collectives || one_in(3) || !try_collective())
     propose((call){.kind = SYNC, .pid = EVERYONE});
   return true;

@@ -9,7 +9,6 @@ typedef struct {
   unsigned nprocs, supersteps;
   uint32_t largest; /* transfer, in bytes */
   bool direct_gets; /* which need all memory within reach */
-  bool no_groups;
 } recipe;
 
 program generate(recipe chosen);

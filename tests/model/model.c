@@ -15,7 +15,6 @@ static const char USAGE[] =
     "  -p PROCESSES  -s SEED  -n SUPERSTEPS\n"
     "  -l BYTES      the largest transfer\n"
     "  -D            no bsp_direct_get\n"
-    "  -G            no groups\n"
     "  -t SECONDS    the time for shrinking\n";
 
 enum { MOST_CALLS_SHOWN = 200 };
@@ -95,9 +94,9 @@ static void report(program *failing) {
     show_call(stderr, &failing->items[i], wanted.nprocs);
   fprintf(stderr,
           "Seed %" PRIu64 " fails (model -p %u -s %" PRIu64
-          " -n %u -l %u%s%s). It shrank to %zu calls.\n",
+          " -n %u -l %u%s). It shrank to %zu calls.\n",
           wanted.seed, wanted.nprocs, wanted.seed, wanted.supersteps, wanted.largest,
-          wanted.direct_gets ? "" : " -D", wanted.no_groups ? " -G" : "", failing->count);
+          wanted.direct_gets ? "" : " -D", failing->count);
 }
 
 static _Noreturn void show_usage(void) {
@@ -113,13 +112,12 @@ static uint32_t number(uint32_t least, uint32_t most) {
 }
 
 int main(int argc, char **argv) {
-  for (int option; (option = getopt(argc, argv, "+p:s:n:l:DGt:")) != -1;) switch (option) {
+  for (int option; (option = getopt(argc, argv, "+p:s:n:l:Dt:")) != -1;) switch (option) {
     case 'p': wanted.nprocs = number(1, MAX_PROCESSES); break;
     case 's': wanted.seed = number(0, UINT32_MAX); break;
     case 'n': wanted.supersteps = number(1, UINT32_MAX); break;
     case 'l': wanted.largest = number(8, MEMORY_BYTES); break;
     case 'D': wanted.direct_gets = false; break;
-    case 'G': wanted.no_groups = true; break;
     case 't': shrinking_time = number(0, UINT32_MAX); break;
     default: show_usage();
     }

@@ -120,6 +120,44 @@ START_TEST(only_unused_blocks_are_given_back) {
 }
 END_TEST
 
+/* The loop's index is the number of supersteps between the outer team's use and the split. */
+START_TEST(group_takes_only_what_the_outer_team_is_done_with) {
+  pool memory = {0};
+  block *outer = NULL, *inner = NULL, *later = NULL;
+  const char *base = hold_block(&memory, &outer, false, 0, LARGE).base;
+  pass_supersteps(&memory, _i);
+  const uint64_t ticket = bspi_lend_pool_to_group(&memory);
+  pass_supersteps(&memory, 5);
+  ck_assert_int_eq(hold_block(&memory, &inner, false, 0, LARGE).base == base, _i >= 2);
+  bspi_take_pool_back(&memory, ticket);
+  /* The group's members may still read its block, and the outer team's may still read theirs. */
+  const char *taken = hold_block(&memory, &later, false, 0, LARGE).base;
+  ck_assert(taken != base && taken != inner->base);
+  bspi_close_pool(&memory);
+}
+END_TEST
+
+START_TEST(groups_pass_their_blocks_on) {
+  pool memory = {0};
+  const char *first = NULL;
+  for (int split = 0; split < 100; split++) {
+    block *large = NULL, *small = NULL;
+    const uint64_t ticket = bspi_lend_pool_to_group(&memory);
+    const char *base = hold_block(&memory, &large, false, 0, LARGE).base;
+    hold_block(&memory, &small, false, 0, 8);
+    pass_supersteps(&memory, split % 7);
+    bspi_take_pool_back(&memory, ticket);
+    pass_supersteps(&memory, 1);
+    if (!first) first = base;
+    ck_assert_ptr_eq(base, first);
+    ck_assert_uint_eq(memory.count, 1);
+  }
+  pass_supersteps(&memory, 100);
+  ck_assert_uint_eq(memory.blocks[0]->capacity, 0);
+  bspi_close_pool(&memory);
+}
+END_TEST
+
 int main(void) {
   TCase *tests = tcase_create("internals");
   tcase_set_timeout(tests, 30);
@@ -131,6 +169,8 @@ int main(void) {
   tcase_add_test(tests, block_keeps_its_bytes_as_it_grows);
   tcase_add_loop_test(tests, block_changes_hands_only_when_its_readers_are_done, 0, 3);
   tcase_add_test(tests, only_unused_blocks_are_given_back);
+  tcase_add_loop_test(tests, group_takes_only_what_the_outer_team_is_done_with, 0, 4);
+  tcase_add_test(tests, groups_pass_their_blocks_on);
 
   Suite *suite = suite_create("units");
   suite_add_tcase(suite, tests);
