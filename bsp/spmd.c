@@ -86,12 +86,23 @@ void bspx_begin_fortran_comm(int handle) {
   bspi_open_section(bspi_team_of_communicator(handle));
 }
 
-void bsp_end(void) {
-  enter_section_call("bsp_end", CALLER);
+static OUT_OF_LINE void end_section(call_site site) {
+  enter_section_call("bsp_end", site);
   if (bspi_end_in_group()) return;
   bspi_close_section();
   if (program.section == FORKED) bspi_leave_bare_section();
   if (program.section == LED) bspi_leave_led_section();
+}
+
+/* bsp_end, with two favours to programs that are wrong but much copied. It leaves 0 in the register
+ * that becomes the status of a `void main`. And it keeps off the stack just below its caller, where
+ * MulticoreBSP's example reads the locals of a function that has returned, by bsp_direct_get. */
+int bspi_end(void) __asm__("bsp_end") __attribute__((visibility("default")));
+int bspi_end(void) {
+  char spared[2048];
+  __asm__ volatile("" : : "r"(spared));
+  end_section(CALLER);
+  return 0;
 }
 
 static OUT_OF_LINE int processes_available(call_site site) {

@@ -48,7 +48,15 @@ for configuration in "${STARTS[@]}"; do
   check "also without a section: $configuration" exited 5
 done
 
+compile bspcc -O2 -w -o "$scratch/void_main" -x c - <<<'#include <bsp.h>
+void main(void) { bsp_begin(2); bsp_end(); }'
+for configuration in "${STARTS[@]}"; do
+  run "$configuration" 2 "$scratch/void_main"
+  check "a void main that ends with bsp_end succeeds: $configuration" succeeded
+done
+
 configuration=bare
+((${#SANITIZER_FLAGS[@]})) || plays direct_get_from_returned
 plays more_than_available 'first: p 5, sum 15'
 plays second_section_without_init "first: $all" "second: $all"
 

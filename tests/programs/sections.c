@@ -184,6 +184,23 @@ static void direct_get_from_ended(void) {
   printf("%c%c\n", early, late);
 }
 
+static __attribute__((noinline)) void read_from_returned(void) {
+  long local[64];
+  for (int i = 0; i < 64; i++) local[i] = bsp_pid();
+  bsp_push_reg(local, sizeof local);
+  bsp_sync();
+  if (bsp_pid() != 0) return;
+  pause_ms(50);
+  bsp_direct_get(1, local, 0, local, sizeof local);
+  for (int i = 0; i < 56; i++) EXPECT(local[i] == 1);
+}
+
+static void direct_get_from_returned(void) {
+  bsp_begin(bsp_nprocs());
+  read_from_returned();
+  bsp_end();
+}
+
 static void own_mpi(void) {
   int rank, ranks = 0;
   MPI_Init(NULL, NULL);
@@ -216,7 +233,7 @@ int main(int argc, char **argv) {
       SCENARIO(return_without_end), SCENARIO(exit_without_end), SCENARIO(pending_registrations),
       SCENARIO(pending_put), SCENARIO(pending_bad_pop), SCENARIO(clock_from_begin),
       SCENARIO(direct_get_from_ended), SCENARIO(own_mpi), SCENARIO(own_mpi_with_init),
-      {NULL, NULL}};
+      SCENARIO(direct_get_from_returned), {NULL, NULL}};
   /* clang-format on */
   play(scenarios, argc, argv);
   return 0;
