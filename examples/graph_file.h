@@ -11,6 +11,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -65,15 +66,22 @@ static bool is_comment(const char *line) {
   return strchr("#%", *line);
 }
 
+/* NumPy and pandas write 3 as 3.000000e+00 or 3.0. But 3.000 may mean three thousand. */
+static bool read_whole_number(const char *text, size_t *number, char **end) {
+  if (!isdigit((unsigned char)*text)) return false;
+  const double value = fmin(strtod(text, end), 1e18);
+  *number = (size_t)value;
+  return value == floor(value) && !(*end - text > 4 && (*end)[-4] == '.');
+}
+
 /* Reads the first `count` columns. One kind of separator must follow each, or else "1,000 2" would
  * pass for an edge from 1 to 0. */
 static bool read_numbers(const char *text, size_t *numbers, int count) {
   int separator = 0;
   for (int i = 0; i < count; i++) {
     text += strspn(text, " \t");
-    if (!isdigit((unsigned char)*text)) return false;
     char *end;
-    numbers[i] = strtoul(text, &end, 10);
+    if (!read_whole_number(text, &numbers[i], &end)) return false;
     text = end + strspn(end, " \t");
     if (strchr("#%", *text)) return i == count - 1;
     const int found = *text == ',' || *text == ';' ? *text++ : text > end ? ' ' : 0;

@@ -98,6 +98,9 @@ static bool read_line(reader *from) {
     if (length == LINE_SIZE - 1)
       return refuse(from, "the line is longer than %d bytes.", LINE_SIZE - 1);
     from->line[length++] = (char)byte;
+    /* Text that is pasted from a page has no-break spaces. */
+    if (length >= 2 && !memcmp(from->line + length - 2, "\xc2\xa0", 2))
+      from->line[--length - 1] = ' ';
   }
   from->line[length] = '\0';
   from->line_is_whole = byte != EOF;

@@ -25,6 +25,7 @@ static parameters_status parse(const char *text) { return parse_bytes(text, strl
 static const char *const SPELLINGS[] = {
     BASICS "end\n",
     BASICS "end",
+    HEADING "r\xc2\xa0=\xc2\xa0 2e9\nl = 5e-6\xc2\xa0\ng = 4e-8\nend\n",
     "\xef\xbb\xbf" BASICS "end\n\n# checked\n",
     "superstep-parameters 1\r\nr = 2e9\r\nl = 5e-6\r\ng = 4e-8\r\nend\r\n",
     "superstep-parameters 1\rr = 2e9\rl = 5e-6\rg = 4e-8\rend\r",

@@ -66,13 +66,13 @@ with_graph() { printf '%b' "$1" >graph && run bare 2 ./bfs graph; }
 banner='%%MatrixMarket matrix coordinate real general\n'
 for text in '1 2\n2 3\n7 8' '# SNAP\n1\t2\r\n\r\n 2 3 # note\r\n7 8\r\n' '1 2\r2 3\r7 8\r' \
   '\xef\xbb\xbf"from","to"\n"1","2"\n2, 3\n,\n7,8,\n' 'a;b;w\n1;2;0,5\n2;3;1\n7;8;1\n' \
-  "${banner^^}% made up\n8 8 3\n1 2 -1.5\n2 3 0\n7 8 1e3\n"; do
+  '1.0,2.0\n2.000000e+00,3\n7,8\n' "${banner^^}% made up\n8 8 3\n1 2 -1.5\n2 3 0\n7 8 1e3\n"; do
   with_graph "${text//\\N/\\n}"
   check "bfs reads ${text//#/}" answered 'Read 3 edges. From vertex 1, 3 vertices lie within 2 steps'
 done
 for case in '=has no edges' '1 2\n3\n=graph:2: expected an edge' '1 2\n2 -3\n=graph:2: expected' \
   '1 2\nx y\n=graph:2: expected' '1,000 2\n=graph:1: expected' '1 2.5\n=graph:1: expected' \
-  '1,"1,200"\n=graph:1: expected' '1,2\n#REF!,3\n=graph:2: expected' \
+  '1.000 2\n=graph:1: expected' '1,"1,200"\n=graph:1: expected' '1,2\n#REF!,3\n=graph:2: expected' \
   '1 99999999999999999999\n=above 500000000' '1\0 \x002\0=not plain text' \
   "${banner}3 3 2\n1 2 1\n=has 1 entries, but announces 2" "${banner}3 3 1\n0 2 1\n=graph:3: .* outside" \
   "${banner}3 4 1\n=square" "$banner=rows, columns and entries" "${banner/coordinate/array}=coordinate"; do
