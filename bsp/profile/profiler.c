@@ -200,8 +200,9 @@ void bspi_profile_prolong(void) {
   add_flow(&run.last.out, run.added_out);
   add_flow(&run.last.in, run.added_in);
   run.added_out = run.added_in = (flow){0};
-  run.last.record.left = log_time();
-  log_last(false);
+  bool was_slow = run.current.record.began != run.last.record.left;
+  run.last.record.left += log_time() - run.current.record.began;
+  log_last(was_slow);
 }
 
 /* ---- Sections and groups ---- */
