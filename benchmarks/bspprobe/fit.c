@@ -7,7 +7,7 @@
 
 /* Beyond these, the figures are called doubtful. */
 static const double MOST_SPREAD = 0.25, LEAST_R_SQUARED = 0.9, LEAST_CPU_SHARE = 0.75;
-enum { LEAST_ROUNDS = 3, MEDIANS = -1 };
+enum { LEAST_ROUNDS = 3 };
 
 static int ascending(const void *a, const void *b) {
   const double left = *(const double *)a, right = *(const double *)b;
@@ -28,12 +28,12 @@ figure summarise(const double *samples, int count) {
 }
 
 /* A clock too coarse to see a timing must not make us divide by 0. */
-static double time_of(const point *at, int round) {
-  return fmax(round == MEDIANS ? at->seconds.value : at->samples[round], 1e-12);
-}
+static const double LEAST_TIME = 1e-12;
+
+static double time_of(const point *at, int round) { return fmax(at->samples[round], LEAST_TIME); }
 
 typedef struct {
-  double l, g, bulk_g, n_half, r_squared;
+  double l, g, r_squared;
 } estimate;
 
 /* The number of values of h that a fitted point stands for. */
@@ -66,15 +66,13 @@ static estimate fit_line(const series *words, int round) {
                         total > 1e-9 * sum_tt ? fmin(fmax(1 - residual / total, 0), 1) : 0};
 }
 
-static estimate estimate_in(const trial *each, int round) {
-  estimate found = fit_line(&each->by[IN_WORDS], round);
-  const series *blocks = &each->by[IN_BLOCKS];
-  const point *first = blocks->points, *last = first + blocks->count - 1;
-  found.bulk_g = fmax(time_of(last, round) - time_of(first, round), 0) /
-                 (double)(last->traffic.h - first->traffic.h);
-  found.n_half = found.bulk_g > 0 ? fmax(found.g / found.bulk_g - 1, 0) : 0;
-  return found;
+static double slope_of(const series *list, int round) {
+  const point *first = list->points, *last = first + list->count - 1;
+  return fmax(time_of(last, round) - time_of(first, round), 0) /
+         (double)(last->traffic.h - first->traffic.h);
 }
+
+static double n_half_of(double g, double bulk) { return bulk > 0 ? fmax(g / bulk - 1, 0) : 0; }
 
 static cost_curve as_curve(const series *list) {
   cost_curve curve = {.count = list->count};
@@ -109,7 +107,7 @@ static void check_predictions(trial *each, int p) {
   for (point *at = checks->points; at < checks->points + checks->count; at++) {
     at->predicted = bspi_predict_seconds(&own, each->call, (double)at->traffic.h * WORD_BYTES,
                                          (double)most_transfers(at->traffic, p));
-    each->miss = fmax(each->miss, fabs(at->predicted / time_of(at, MEDIANS) - 1));
+    each->miss = fmax(each->miss, fabs(at->predicted / fmax(at->seconds.value, LEAST_TIME) - 1));
   }
 }
 
@@ -129,17 +127,20 @@ static void evaluate_trial(trial *each, int rounds, int p) {
     for (point *at = list->points; at < list->points + list->count; at++)
       at->seconds = summarise(at->samples, rounds);
 
-  double l[MAX_ROUNDS], g[MAX_ROUNDS], bulk[MAX_ROUNDS], n_half[MAX_ROUNDS];
+  /* A line through the points' medians would join moments at which the machine's speed differed. */
+  double l[MAX_ROUNDS], g[MAX_ROUNDS], bulk[MAX_ROUNDS], n_half[MAX_ROUNDS], r_squared[MAX_ROUNDS];
   for (int round = 0; round < rounds; round++) {
-    const estimate once = estimate_in(each, round);
-    l[round] = once.l, g[round] = once.g, bulk[round] = once.bulk_g, n_half[round] = once.n_half;
+    const estimate once = fit_line(&each->by[IN_WORDS], round);
+    l[round] = once.l, g[round] = once.g, r_squared[round] = once.r_squared;
+    bulk[round] = slope_of(&each->by[IN_BLOCKS], round);
+    n_half[round] = n_half_of(g[round], bulk[round]);
   }
-  const estimate best = estimate_in(each, MEDIANS);
-  each->l = (figure){best.l, summarise(l, rounds).spread};
-  each->g = (figure){best.g, summarise(g, rounds).spread};
-  each->bulk_g = (figure){best.bulk_g, summarise(bulk, rounds).spread};
-  each->n_half = (figure){best.n_half, summarise(n_half, rounds).spread};
-  each->r_squared = best.r_squared;
+  each->l = summarise(l, rounds);
+  each->g = summarise(g, rounds);
+  each->bulk_g = summarise(bulk, rounds);
+  each->n_half =
+      (figure){n_half_of(each->g.value, each->bulk_g.value), summarise(n_half, rounds).spread};
+  each->r_squared = summarise(r_squared, rounds).value;
   each->doubted = doubt_about(each);
   check_predictions(each, p);
 }
