@@ -42,6 +42,8 @@ printf '%s\n' 'superstep-parameters 2' 'r = 1e9' 'l = 0' 'g = 0' 'put.calling = 
   >calling.params
 BSP_PARAMS=calling.params capture bspprof --csv -g 2ns -l 30us sample.prof
 check 'the time inside a call is not predicted twice' flood_is_predicted '2e-9 + 30e-6 - 1e-9'
+check 'and is lost to volume' row_has workloads.c:28 \
+  "$(near volume_s "$(bspprof --csv sample.prof | awk -F , '/c:28/ { print $13 }') + 500000e-9" 1e-3)"
 
 "$builddir/tests/profile/simulate" thinned.prof 8 200000 8192 >truth
 capture bspprof --csv thinned.prof

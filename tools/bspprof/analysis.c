@@ -59,6 +59,7 @@ static void add_cost(cost *sum, cost added, double weight) {
   sum->measured += weight * added.measured;
   sum->lag += weight * added.lag;
   sum->calling += weight * added.calling;
+  sum->mean_calling += weight * added.mean_calling;
   sum->transfer += weight * added.transfer;
   sum->own_transfer += weight * added.own_transfer;
 }
@@ -144,6 +145,9 @@ static void divide_time(row *line, const parameters *machine) {
   spent[IMBALANCE] = w - spent[COMPUTING];
   spent[LATENCY] = (total->measured - w) * latency_fraction(line, machine);
   spent[VOLUME] = total->measured - w - spent[LATENCY];
+  double calling = fmin(total->mean_calling, spent[COMPUTING]);
+  spent[COMPUTING] -= calling;
+  spent[VOLUME] += calling;
   line->dominant = IMBALANCE;
   for (cause other = LATENCY; other < CAUSE_COUNT; other++)
     if (spent[other] > spent[line->dominant]) line->dominant = other;

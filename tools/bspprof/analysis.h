@@ -12,6 +12,7 @@ typedef struct {
   double measured;     /* from when the last process began it to when the last one left it */
   double lag;          /* the part of w that is a wait for the slowest group */
   double calling;      /* the part of w that passes inside small calls, and that g holds too */
+  double mean_calling; /* and that of mean_w */
   double transfer;     /* h g + l on the machine of the prediction */
   double own_transfer; /* and on that of the run */
 } cost;

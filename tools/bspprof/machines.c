@@ -37,9 +37,8 @@ static char *describe(const parameters *machine, const char *source) {
   const char *long_calls = machine->n_half > 0 || machine->curves[BY_PUT][IN_BLOCKS].count
                                ? " A word in a long call costs less."
                                : "";
-  return formatted(
-      "Predicted is w + h g + l with g = %.3g ns a word and l = %s, as %s gives them.%s",
-      machine->g * 1e9, as_time(machine->l).text, source, long_calls);
+  return formatted("Predicted is w + h g + l with g = %.3g ns a word and l = %s, from %s.%s",
+                   machine->g * 1e9, as_time(machine->l).text, source, long_calls);
 }
 
 machines choose_machines(other_machine asked, const profile_head *head, char **about) {
@@ -61,7 +60,7 @@ machines choose_machines(other_machine asked, const profile_head *head, char **a
     from_options.l = asked.l ? parse_time("-l", asked.l) : both.target->l;
     from_options.n_half = asked.g ? 0 : both.target->n_half;
     both.target = &from_options;
-    source = "the command";
+    source = "the options";
   }
   *about = both.target ? describe(both.target, source)
                        : formatted("There is no prediction: %s", problem.text);

@@ -114,7 +114,9 @@ static cost cost_of(const joiner *work, const member *first, const member *end, 
     const part *own = one->own;
     const step_record *step = own->record;
     if (own->computing > taken.w) taken.w = own->computing, *slowest = one->pid;
-    most_between_calls = fmax(most_between_calls, between_calls(own, work->found->parameters.own));
+    double between = between_calls(own, work->found->parameters.own);
+    most_between_calls = fmax(most_between_calls, between);
+    taken.mean_calling += (own->computing - between) / size;
     taken.mean_w += own->computing / size;
     taken.h = fmax(taken.h, (double)larger(step->bytes_out, step->bytes_in));
     double calls = (double)larger(step->calls_out, step->calls_in);
