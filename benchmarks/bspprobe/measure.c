@@ -52,7 +52,8 @@ static void open_workload_for(const survey *found) {
 static int repeats_for(const schedule *plan, transfer_kind call, relation traffic) {
   double step = agreed(time_relation(call, traffic, 1, false));
   /* The lesser of two, since an interruption would make a small point seem dear. */
-  if (traffic.h <= MAX_CALLS) step = agreed(fmin(step, time_relation(call, traffic, 1, false)));
+  if (traffic.h <= MAX_CALLS && !plan->found->crowded)
+    step = agreed(fmin(step, time_relation(call, traffic, 1, false)));
   return (int)ceil(A_TIMING * plan->seconds / fmax(step, 50e-9));
 }
 
@@ -91,7 +92,8 @@ static void calibrate(schedule *plan) {
   found->trial_count = kept;
 
   size_t h = plan->small_h;
-  for (double last = 0, spent = 0; 2 * h <= found->max_h; h *= 2, spent += last) {
+  const double overrun = fmax(agreed(bsp_time() - start) - SMALL_CALIBRATION * plan->seconds, 0);
+  for (double last = 0, spent = overrun; 2 * h <= found->max_h; h *= 2, spent += last) {
     /* A round costs about what its calibration does, and each size twice the last. */
     if (spent + 2 * last > LARGE_CALIBRATION * plan->seconds) break;
     report(plan, "warming up");

@@ -39,7 +39,7 @@ function addFigures(run) {
   const section = addSection(
     `${run.host}: p = ${run.processes} on ${hosts}, transport ${run.transport}`,
     `A superstep of w flops and h words of ${data.word_bytes} bytes takes w/r + h g + l. ` +
-      `These are medians of ${run.rounds} rounds, for puts in a total exchange:`,
+      `These are medians of ${run.rounds} round${run.rounds > 1 ? "s" : ""}, for puts in a total exchange:`,
   );
   add(add(section, "p"), "strong", `r = ${rate}, g = ${withSpread(g)} a word, l = ${withSpread(l)}`);
   for (const warning of run.warnings) add(section, "p", warning, "warning");
