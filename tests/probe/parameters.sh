@@ -33,6 +33,8 @@ run alltoall 2 "$program"
 check 'nor another transport' failed_saying "$name-alltoall" 'bspprobe --transports alltoall --save'
 XDG_CONFIG_HOME=$scratch run bare 2 "$program"
 check 'XDG_CONFIG_HOME moves the folder' failed_saying "$scratch/superstep/$name"
+XDG_CONFIG_HOME=relative run bare 2 "$program"
+check 'unless it is a relative path' on_both "$expected"
 HOME=/nonexistent BSP_PARAMS=$scratch/home/.config/superstep run bare 2 "$program"
 check 'BSP_PARAMS names a folder' on_both "$expected"
 if [[ ${CONFIGURATIONS[*]} == *mixed* ]]; then
