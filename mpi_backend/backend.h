@@ -63,9 +63,9 @@ void bspi_team_describe(const team *members, FILE *stream);
 /* ---- Tables, one for each destination, and their exchange. ---- */
 
 /* An exchange on the main lane ends a superstep. Those on the side lane come between two of them,
- * and leave the tables that arrived on the main lane in place. The relay lane is the backend's
- * own, and joins only the members of one host. */
-typedef enum { MAIN_LANE, SIDE_LANE, RELAY_LANE, LANE_COUNT } lane_name;
+ * and leave the tables that arrived on the main lane in place. So do those on the host lane,
+ * which joins only one neighbourhood, and which an exchange on either of the others may use. */
+typedef enum { MAIN_LANE, SIDE_LANE, HOST_LANE, LANE_COUNT } lane_name;
 typedef struct lane lane;
 lane *bspi_lane(team *members, lane_name name);
 

@@ -56,7 +56,7 @@ typedef struct {
   MPI_Request *requests;
   /* A receiver has room for so much before it knows a message's size. The rest goes in a batch. */
   size_t opening_bytes;
-  pile *handovers; /* by seat: tables on the relay lane */
+  pile *handovers; /* by seat: tables on the host lane */
   pile inbox;
   block *inbox_memory;
   batch tables, remainders;
@@ -134,7 +134,7 @@ static char *take_room(pile *heap, size_t nbytes) {
   return heap->room.base + heap->size - nbytes;
 }
 
-static lane *relay_lane(const relay *self) { return &self->members->lanes[RELAY_LANE]; }
+static lane *host_lane(const relay *self) { return &self->members->lanes[HOST_LANE]; }
 
 static int rank_at(const relay *self, int seat) {
   return self->members->here.neighbours[seat].rank;
@@ -144,7 +144,7 @@ static char *room_for_seat(relay *self, int seat, size_t nbytes) {
   pile *table = &self->handovers[seat];
   if (lacks_room(table, nbytes))
     table->room =
-        bspi_table(relay_lane(self), rank_at(self, seat), table->size, table->size + nbytes);
+        bspi_table(host_lane(self), rank_at(self, seat), table->size, table->size + nbytes);
   return take_room(table, nbytes);
 }
 
@@ -227,10 +227,10 @@ static void hand_over(relay *self, vote *all) {
   for (int seat = 0; seat < self->map.seats; seat++) {
     pile *table = &self->handovers[seat];
     if (!table->size) continue;
-    bspi_post(relay_lane(self), rank_at(self, seat), table->size);
+    bspi_post(host_lane(self), rank_at(self, seat), table->size);
     *table = (pile){0};
   }
-  const delivery *handed = bspi_exchange(relay_lane(self), *all);
+  const delivery *handed = bspi_exchange(host_lane(self), *all);
   all->flags = handed->flags;
   for (int i = 0; i < handed->count; i++)
     forward_all(self, handed->arrivals[i].data, handed->arrivals[i].size);

@@ -68,15 +68,16 @@ static void fold_pieces(const stretch *part, char *result, size_t count) {
 
 /* ---- Trees, which with a fan of p are one phase ---- */
 
-/* Each level combines `fan` neighbouring operands. The last does so on `root`, into `result`. */
-static void reduce_up_tree(const stretch *part, int fan, int root, char *result) {
+/* Each level combines `fan` neighbouring operands. The last does so on each of the roots. */
+static void reduce_up_tree(const stretch *part, int fan, const int *roots, int root_count) {
   collective *op = part->op;
   long pid = bspi_ctx.pid;
   const char *operand = own_operand(part);
   for (long stride = 1;; stride *= fan) {
     bool is_last = stride * fan >= bspi_ctx.nprocs;
-    if (pid % stride == 0)
-      bspi_offer(op, is_last ? root : (int)(pid - pid % (stride * fan)), operand, part->nbytes, 0);
+    for (int i = 0; pid % stride == 0 && i < (is_last ? root_count : 1); i++)
+      bspi_offer(op, is_last ? roots[i] : (int)(pid - pid % (stride * fan)), operand, part->nbytes,
+                 0);
     bspi_collect(op);
     if (is_last) break;
     if (!op->piece_count) continue;
@@ -84,7 +85,25 @@ static void reduce_up_tree(const stretch *part, int fan, int root, char *result)
     fold_pieces(part, sum, part->count);
     operand = sum;
   }
-  fold_pieces(part, result, part->count);
+  fold_pieces(part, part->target, part->count);
+}
+
+/* With a root on each host, the result need not cross the network again. */
+static void allreduce_by_tree(const stretch *part, int fan) {
+  enum { MOST_ROOTS = 2 * MAX_FAN };
+  collective *op = part->op;
+  const layout *hosts = &op->hosts;
+  if (part->nbytes > TINY_BYTES || hosts->host_count > MOST_ROOTS) {
+    const char *result = part->target;
+    reduce_up_tree(part, fan, &(int){0}, 1);
+    bspi_spread_from(op, 0, &result, part->target, part->nbytes);
+    return;
+  }
+  int roots[MOST_ROOTS];
+  for (int host = 0; host < hosts->host_count; host++) roots[host] = pid_on(hosts, host, 0);
+  reduce_up_tree(part, fan, roots, hosts->host_count);
+  if (hosts->host_count < bspi_ctx.nprocs)
+    bspi_hand_round(op, op->piece_count > 0, part->target, part->nbytes);
 }
 
 /* After each level, a process has combined `fan` times as many operands that end at its own, or
@@ -105,15 +124,12 @@ static void scan_by_doubling(const stretch *part, int fan) {
 
 static void reduce_by_tree(const stretch *part, int fan) {
   collective *op = part->op;
-  if (op->agreed.kind == REDUCE) {
-    reduce_up_tree(part, fan, op->agreed.root, part->target);
-  } else if (op->agreed.kind == ALLREDUCE) {
-    const char *result = part->target;
-    reduce_up_tree(part, fan, 0, part->target);
-    bspi_spread_from(op, 0, &result, part->target, part->nbytes);
-  } else {
+  if (op->agreed.kind == REDUCE)
+    reduce_up_tree(part, fan, &op->agreed.root, 1);
+  else if (op->agreed.kind == ALLREDUCE)
+    allreduce_by_tree(part, fan);
+  else
     scan_by_doubling(part, fan);
-  }
 }
 
 static void reduce_in_one_phase(const stretch *part) {

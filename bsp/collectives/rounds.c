@@ -236,9 +236,8 @@ static OUT_OF_LINE void profile_round(const collective *op) {
 }
 
 static OUT_OF_LINE void exchange_aside(collective *op) {
-  post_offers(op, bspi_ctx.side_lane);
-  find_pieces(op,
-              bspi_exchange(bspi_ctx.side_lane, (vote){0, op->has_more ? SOMEONE_HAS_MORE : 0}));
+  post_offers(op, op->aside);
+  find_pieces(op, bspi_exchange(op->aside, (vote){0, op->has_more ? SOMEONE_HAS_MORE : 0}));
 }
 
 ALWAYS_INLINE void run_round(collective *op, bool has_more) {
@@ -310,4 +309,10 @@ void bspi_finish_delivery(collective *op, char *target, const size_t *ends) {
     write_pieces(op, target, ends);
   }
   settle_loans(op);
+}
+
+void bspi_deliver_on_host(collective *op, char *target) {
+  op->aside = bspi_lane(bspi_ctx.members, HOST_LANE);
+  deliver(op, target);
+  op->aside = bspi_ctx.side_lane;
 }

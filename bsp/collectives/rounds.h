@@ -35,6 +35,9 @@ static inline void deliver(collective *op, char *target) {
   bspi_finish_delivery(op, target, NULL);
 }
 
+/* The same without the network, for a later phase in which all offer only to their neighbours. */
+void bspi_deliver_on_host(collective *op, char *target);
+
 /* The branching of a tree whose edges each carry `nbytes`. */
 static inline int fan_for(size_t nbytes) {
   size_t fan = (32 << 10) / (nbytes + 1);

@@ -20,6 +20,11 @@ static void send_directly(collective *op, const char *bytes, size_t nbytes, size
 
 /* ---- From one process ---- */
 
+void bspi_hand_round(collective *op, bool has_it, char *target, size_t nbytes) {
+  if (has_it) offer_to_host(op, target, nbytes, 0);
+  bspi_deliver_on_host(op, target);
+}
+
 /* One process on each host, its head, gets the data first. The root is head 0. */
 typedef struct {
   int root, count;
@@ -82,9 +87,7 @@ void bspi_spread_from(collective *op, int root, const char *const *bytes, char *
     descend_tree(op, &cast, fan_for(nbytes));
 
   bool all_have_it = count_on(hosts, root_host) + count - 1 == bspi_ctx.nprocs;
-  if (all_have_it) return;
-  if (cast.own > 0) offer_to_host(op, target, nbytes, 0);
-  deliver(op, target);
+  if (!all_have_it) bspi_hand_round(op, cast.own > 0, target, nbytes);
 }
 
 /* ---- From all processes ---- */
@@ -122,5 +125,5 @@ void bspi_spread_parts(collective *op, const char *own, char *target) {
     if (hosts->host_of[far] != own_host && relay_for(hosts, own_host, turn) == pid)
       offer_to_host(op, target + op->bounds[far], part_bytes(op, far), op->bounds[far]);
   }
-  deliver(op, target);
+  bspi_deliver_on_host(op, target);
 }

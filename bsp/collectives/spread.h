@@ -11,4 +11,7 @@ void bspi_spread_from(collective *op, int root, const char *const *bytes, char *
 /* Each process has `own`, its part of `target`. The parts lie between op->bounds. */
 void bspi_spread_parts(collective *op, const char *own, char *target);
 
+/* A last phase, in which one process on a host may give its `target` to the others there. */
+void bspi_hand_round(collective *op, bool has_it, char *target, size_t nbytes);
+
 #endif

@@ -31,6 +31,7 @@ bool bspi_is_source_at_risk(const collective *op) {
 collective *bspi_open_collective(void) {
   size_t nprocs = (size_t)bspi_ctx.nprocs;
   collective *op = bspi_allocate(1, sizeof *op);
+  op->aside = bspi_ctx.side_lane;
   op->tables.arrivals = bspi_allocate(nprocs, sizeof(arrival));
   op->bounds = bspi_allocate(nprocs + 1, sizeof *op->bounds);
   op->hosts = bspi_find_layout(bspi_ctx.members);

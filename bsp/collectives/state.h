@@ -36,6 +36,7 @@ typedef struct collective {
   const char *source;
   size_t source_bytes;
   bool has_ended_superstep, has_loans, has_bulletin, has_large, has_more;
+  lane *aside; /* for the rounds after the first */
   offer *offers;
   size_t offer_count, offer_capacity;
   piece *pieces; /* by ascending source; valid until the next round */

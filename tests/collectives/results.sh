@@ -23,6 +23,7 @@ for configuration in "${CONFIGURATIONS[@]}"; do
 done
 if [[ $MPI_KIND == mpich ]]; then
   MPIR_CVAR_NUM_CLIQUES=4 right all auto 7 'four hosts'
+  MPIR_CVAR_NUM_CLIQUES=3 right many auto 34 'three hosts'
 else
   skip 'four hosts' 'only MPICH can pretend to have them'
 fi
