@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Only process 0 has these two. */
 static options chosen;
@@ -47,18 +48,32 @@ static void make_folders_above(char *path) {
   }
 }
 
-static bool save(const survey *found) {
-  char path[PARAMETERS_PATH_SIZE];
-  bspi_parameters_path(&found->machine, path);
-  make_folders_above(path);
+static bool write_parameters(const char *path, const survey *found) {
   FILE *file = fopen(path, "w");
-  if (!file) return complain(path, strerror(errno));
+  if (!file) return false;
   const parameters machine = as_parameters(found);
   bspi_write_parameters(file, &machine);
   const bool failed = ferror(file);
-  if (fclose(file) || failed) return complain(path, strerror(errno));
-  fprintf(stderr, "Saved in %s\n", path);
-  return true;
+  return !fclose(file) && !failed;
+}
+
+/* By way of a draft, so that a full disk does not cost the parameters that were saved before. A
+ * link or a device must stay what it is. */
+static bool save(const survey *found) {
+  char path[PARAMETERS_PATH_SIZE], draft[PARAMETERS_PATH_SIZE + 16];
+  bspi_parameters_path(&found->machine, path);
+  make_folders_above(path);
+  snprintf(draft, sizeof draft, "%s.%d", path, (int)getpid());
+  struct stat about;
+  const bool is_special = !lstat(path, &about) && !S_ISREG(about.st_mode);
+  if (is_special ? write_parameters(path, found)
+                 : write_parameters(draft, found) && !rename(draft, path)) {
+    fprintf(stderr, "Saved in %s\n", path);
+    return true;
+  }
+  complain(path, strerror(errno));
+  if (!is_special) unlink(draft);
+  return false;
 }
 
 static void check_place_to_save(void) {

@@ -45,9 +45,12 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   run "$configuration" 2 bspprobe "${brief[@]}" --csv
   check "--csv: $configuration" is_csv 1
 done
+echo before >crowded
+ln crowded former
 capture taskset -c "$(taskset -cp $$ | grep -oE '[0-9]+$')" bspprobe -n 2 "${brief[@]}" --save-as crowded
 check 'crowding is named' succeeded_showing '^! There are more processes than cores'
 check 'in the saved file too' grep -q '^doubt = .*more processes than cores' crowded
+check 'which replaces the former one, and does not write over it' grep -qx before former
 
 page=$scratch/'a "page" <b>.html' html=()
 [[ $HAVE_CHARTJS == no ]] || html=(--html "$page")
