@@ -30,5 +30,6 @@ libbsp_la_SOURCES += \
   bsp/spmd.c \
   bsp/stack.c bsp/stack.h \
   bsp/sync.c bsp/sync.h \
+  bsp/unread.c bsp/unread.h \
   bsp/tables.c bsp/tables.h \
   bsp/timeout.c bsp/timeout.h

@@ -113,6 +113,7 @@ ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t size, size_t pie
 
 /* memcpy, without the call for scalars and small structures. */
 ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t size) {
+#ifdef __OPTIMIZE__ /* else GCC warns of the branches that a constant size rules out */
   if (size == 8)
     memcpy(to, from, 8);
   else if (size - 4 <= 4)
@@ -124,6 +125,7 @@ ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t size) {
   else if (size - 32 <= 32)
     copy_ends(to, from, size, 32);
   else
+#endif
     memcpy(to, from, size);
 }
 
