@@ -110,9 +110,11 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   check "one allocation fails: $configuration" allocations_fail allocation 1 "$(stride 3 37)"
   check "a kill at a random moment: $configuration" kills_end_the_job "$(stride 3 20)"
 
+  # With no room at all, Open MPI 5 spins for ever inside a send.
+  [[ $MPI_KIND == openmpi && $configuration != bare ]] && least=3000 || least=0
   # shellcheck disable=SC2046 # one word a number
   check "little address space: $configuration" limits_hold space '[Mm]emory' \
-    $(seq 0 $((1500 * $(stride 1 9))) 40000) 400000
+    $(seq $least $((1500 * $(stride 1 9))) 40000) 400000
   check "few files: $configuration" limits_hold files 'Too many open files' 0 1 2 20
 
   run "$configuration" $p prlimit --fsize=$((1 << 30)) "$replay" "$calls"

@@ -33,7 +33,8 @@ run bare 3 prlimit --fsize=$((32 << 20)) "$program" sends_bursts
 check 'traffic that fits ulimit -f passes' succeeded
 run bare 2 prlimit --fsize=$((4 << 20)) "$program" sends_too_much
 check 'more is refused' failed_saying 'bsp_send' 'ulimit -f' bsprun
-run auto 2 prlimit --fsize=$((12 << 20)) "$program" sends_too_much
+# Open MPI 5's own shared file would otherwise pass the limit.
+OMPI_MCA_btl_sm_segment_size=$((4 << 20)) run auto 2 prlimit --fsize=$((12 << 20)) "$program" sends_too_much
 check '... but not under a launcher' succeeded
 
 cores=$(lscpu --parse=core | grep -v '^#' | sort -u | wc -l)
