@@ -221,7 +221,9 @@ static void many_splits(void) {
   fprintf(stderr, "process %d: %+ld pages mapped, %+ld resident\n", bsp_pid(), mapped, resident);
   EXPECT(count_descriptors() == descriptors && communicators == made);
 #ifndef __SANITIZE_ADDRESS__ /* which holds freed memory back, and looks for leaks itself */
-  EXPECT(mapped < 64 && resident < 64);
+  /* An MPI may take thousands of messages to touch all of its own buffers. */
+  bool by_mpi = strcmp(bspx_get_machine().transport, "alltoall") == 0;
+  EXPECT(mapped < 64 && resident < (by_mpi ? 512 : 64));
 #endif
 }
 

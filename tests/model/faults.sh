@@ -24,7 +24,8 @@ sabotage() {
 struck() { [[ -e $mark ]]; }
 all_gone() { flock --wait 5 "$lock" true; }
 right() { succeeded && grep -qx "$supersteps supersteps agree on $p processes" "$out"; }
-right_or_saying() { (right || failed_saying "$1") && all_gone; }
+# UCX may meet a limit before we do, and tells of it on standard output.
+right_or_saying() { (right || failed_saying "$1" || (failed && grep -qE "UCX.*($1)" "$out")) && all_gone; }
 blame() { echo "with the fault: $fault" >>"$err" && false; }
 
 # An MPI start is slow, so a sample there is sparse.
@@ -110,11 +111,11 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   check "one allocation fails: $configuration" allocations_fail allocation 1 "$(stride 3 37)"
   check "a kill at a random moment: $configuration" kills_end_the_job "$(stride 3 20)"
 
-  # With no room at all, Open MPI 5 spins for ever inside a send.
-  [[ $MPI_KIND == openmpi && $configuration != bare ]] && least=3000 || least=0
+  # With no room at all, Open MPI 5 and UCX 1.18 hang inside a send.
+  [[ $configuration == bare ]] && least=0 || least=3000
   # shellcheck disable=SC2046 # one word a number
   check "little address space: $configuration" limits_hold space '[Mm]emory' \
-    $(seq $least $((1500 * $(stride 1 9))) 40000) 400000
+    $(seq "$least" $((1500 * $(stride 1 9))) 40000) 400000
   check "few files: $configuration" limits_hold files 'Too many open files' 0 1 2 20
 
   run "$configuration" $p prlimit --fsize=$((1 << 30)) "$replay" "$calls"
