@@ -74,6 +74,7 @@ team *bspi_team_within(team *parent, const int *ranks, int size) {
     clear_board(&members->here, parent);
   }
   members->outer_first_superstep = bspi_lend_pool_to_group(members->memory);
+  bspi_lend_views_to_group(members->memory, members->views);
   /* MPI has few communicators and makes them slowly, so a group on one host does without. */
   members->owns_comm = !members->uses_channel || members->host_count > 1;
   if (members->owns_comm) members->comm = bspi_communicator_within(parent->comm, ranks, size);

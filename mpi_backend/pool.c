@@ -169,16 +169,17 @@ uint64_t bspi_lend_pool_to_group(pool *memory) {
 }
 
 /* The group's other members have left it by the end of the outer team's next exchange. */
-static void take_block_back(const pool *memory, block *used) {
+static void take_block_back(const pool *memory, block *used, uint64_t rewound) {
   if (used->pinned_from > memory->depth) used->pinned_from = 0;
   if (used->depth > memory->depth) {
     hand_to(NULL, memory->depth, used);
     used->idle_from = memory->superstep + 1;
   }
-  used->last_filled = smaller(used->last_filled, memory->superstep);
+  used->last_filled -= rewound; /* which may wrap, and keeps its distance from the present */
 }
 
 void bspi_take_pool_back(pool *memory, uint64_t outer_first_superstep) {
+  uint64_t rewound = memory->superstep - memory->first_superstep;
   memory->depth--;
   memory->superstep = memory->first_superstep;
   memory->first_superstep = outer_first_superstep;
@@ -186,7 +187,7 @@ void bspi_take_pool_back(pool *memory, uint64_t outer_first_superstep) {
   size_t kept = 0;
   for (size_t i = 0; i < memory->count; i++) {
     block *used = memory->blocks[i];
-    take_block_back(memory, used);
+    take_block_back(memory, used, rewound);
     if (used->holder || used->shared || is_large(used))
       memory->blocks[kept++] = used;
     else

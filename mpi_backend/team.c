@@ -39,10 +39,12 @@ static void end_section(team *members) {
 }
 
 void bspi_team_close(team *members) {
-  if (members->is_group)
+  if (members->is_group) {
     bspi_take_pool_back(members->memory, members->outer_first_superstep);
-  else
+    bspi_take_views_back(members->memory, members->views);
+  } else {
     end_section(members);
+  }
   for (lane_name name = 0; name < LANE_COUNT; name++) bspi_close_lane(&members->lanes[name]);
   if (members->owns_comm) MPI_Comm_free(&members->comm);
   free(members->here.neighbours);

@@ -11,10 +11,8 @@ static void unmap(view *old) {
   *old = (view){0};
 }
 
-/* An outer team's queue, and a group's board, lie in views that were last used before the group. */
 static bool is_unused(const pool *memory, const view *old) {
-  return old->last_used + 1 < memory->superstep &&
-         (!memory->depth || old->last_used > memory->first_superstep);
+  return old->idle_from <= memory->superstep && !old->pinned_from;
 }
 
 static bool resize(const host *here, view *mapping, size_t number, size_t length) {
@@ -33,6 +31,22 @@ void bspi_map_view(const pool *memory, view_list *list, size_t number, size_t le
   for (view *old = list->views; old < list->views + list->capacity; old++)
     if (is_unused(memory, old)) unmap(old);
   if (!resize(memory->here, mapping, number, length)) bspi_out_of_memory(length);
+}
+
+/* This pins the outer team's queue, and the group's board. */
+void bspi_lend_views_to_group(const pool *memory, view_list *list) {
+  for (size_t number = 0; number < list->capacity; number++) {
+    view *outer = &list->views[number];
+    if (!outer->pinned_from && !is_unused(memory, outer)) outer->pinned_from = memory->depth;
+  }
+}
+
+void bspi_take_views_back(const pool *memory, view_list *list) {
+  for (size_t number = 0; number < list->capacity; number++) {
+    view *used = &list->views[number];
+    if (!used->pinned_from) used->idle_from = 0;
+    if (used->pinned_from > memory->depth) used->pinned_from = 0;
+  }
 }
 
 void bspi_close_views(view_list *list) {

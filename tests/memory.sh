@@ -15,4 +15,8 @@ for configuration in "${CONFIGURATIONS[@]}"; do
   run "$configuration" 2 "$program" many_supersteps
   check "memory is flat over many supersteps: $configuration" succeeded
 done
+run bare 2 "$program" bursts_between_groups
+check "the memory of a burst that recurs is kept, also across groups" succeeded
+run bare 3 "$program" senders_take_turns
+check "under ulimit -v, old messages make way for new ones, also across groups" succeeded
 finish

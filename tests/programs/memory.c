@@ -1,6 +1,9 @@
 /* What transfers cost in memory, summed over the processes. */
 #include "scenario.h"
 
+#include <bspx.h>
+#include <sys/resource.h>
+
 static const size_t MIB = (size_t)1 << 20, GIB = (size_t)1 << 30;
 
 /* A figure of this process that the kernel gives in KiB, as bytes. */
@@ -80,6 +83,57 @@ static void burst(void) {
   expect_growth_below("VmRSS:", before, 16 * MIB);
 }
 
+static void idle(int supersteps) {
+  while (supersteps--) bsp_sync();
+}
+
+static long page_faults(void) {
+  struct rusage usage;
+  EXPECT(!getrusage(RUSAGE_SELF, &usage));
+  return usage.ru_minflt;
+}
+
+/* A group's supersteps are part of the time between two bursts. */
+static void bursts_between_groups(void) {
+  static char payload[1 << 20];
+  const int learning = 4, rounds = 20;
+  long before = 0;
+  for (int round = 0; round < learning + rounds; round++) {
+    if (round == learning) before = page_faults();
+    bsp_send(1 - bsp_pid(), NULL, payload, sizeof payload);
+    idle(2);
+    bspx_split(0, 0);
+    idle(100);
+    bspx_join();
+  }
+  const long faults = page_faults() - before, pages = sizeof payload / 4096;
+  printf("%ld page faults\n", faults);
+  EXPECT(faults < rounds * pages / 4);
+}
+
+/* Process 0 has the address space to see one message, but not two. */
+static void senders_take_turns(void) {
+  const size_t nbytes = 32 * MIB;
+  char *payload = calloc(nbytes, 1);
+  EXPECT(payload);
+  struct rlimit limit;
+  EXPECT(!getrlimit(RLIMIT_AS, &limit));
+  limit.rlim_cur = status_bytes("VmSize:") + 7 * nbytes / 4;
+  if (bsp_pid() == 0) EXPECT(!setrlimit(RLIMIT_AS, &limit));
+  for (int turn = 0; turn < 6; turn++) {
+    const int in_group = turn % 3;
+    if (in_group) bspx_split(0, 0);
+    idle(10);
+    if (bsp_pid() == 1 + turn % 2) bsp_send(0, NULL, payload, nbytes);
+    bsp_sync();
+    void *tag, *message;
+    if (bsp_pid() == 0) EXPECT((size_t)bsp_hpmove(&tag, &message) == nbytes);
+    idle(2);
+    if (in_group) bspx_join();
+  }
+  free(payload);
+}
+
 static void use_every_queue(long supersteps) {
   static long cells[16], passing;
   const int next = (bsp_pid() + 1) % bsp_nprocs();
@@ -111,6 +165,8 @@ static void huge(void) {
 int main(int argc, char **argv) {
   static const Scenario scenarios[] = {SCENARIO(one_large_put),
                                        SCENARIO(burst),
+                                       SCENARIO(bursts_between_groups),
+                                       SCENARIO(senders_take_turns),
                                        SCENARIO(many_supersteps),
                                        SCENARIO(huge),
                                        {NULL, NULL}};
