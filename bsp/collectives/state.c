@@ -15,6 +15,10 @@ void bspi_copy_source(collective *op) {
   op->source = copy;
 }
 
+static bool holds_source(const registry *areas, slot_number slot, const collective *op) {
+  return overlaps(areas->bases[slot], areas->entries[slot].size, op->source, op->source_bytes);
+}
+
 bool bspi_is_source_at_risk(const collective *op) {
   const registry *areas = &bspi_ctx.areas;
   /* Up to this size, copying is quicker than asking. */
@@ -22,9 +26,10 @@ bool bspi_is_source_at_risk(const collective *op) {
   for (int i = 0; i < bspi_ctx.partner_count; i++)
     if (bspi_ctx.peers[bspi_ctx.partners[i]].wishes.base) return true;
   for (slot_number slot = 1; slot < areas->slot_count; slot++)
-    if (areas->entries[slot].live &&
-        overlaps(areas->bases[slot], areas->entries[slot].size, op->source, op->source_bytes))
-      return true;
+    if (areas->entries[slot].live && holds_source(areas, slot, op)) return true;
+  /* These are no longer live, but take this superstep's puts. */
+  for (size_t i = 0; i < areas->pops.count; i++)
+    if (holds_source(areas, areas->pops.changes[i].slot, op)) return true;
   return false;
 }
 

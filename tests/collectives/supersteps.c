@@ -85,6 +85,19 @@ static void goes_beside_unbuffered(collective *call, size_t nbytes) {
   free(src), free(lent), free(dst), free(put), free(got);
 }
 
+/* An area takes puts until the end of the superstep that pops it. */
+static void reads_popped_source_first(collective *call, size_t nbytes) {
+  int s = bsp_pid(), p = bsp_nprocs();
+  char *src = fill(allocate(nbytes), nbytes, s), *dst = fill(allocate(nbytes), nbytes, 50 + s);
+  bsp_push_reg(src, nbytes);
+  bsp_sync();
+  bsp_put((s + 1) % p, dst, src, 0, nbytes);
+  bsp_pop_reg(src);
+  call(src, dst, nbytes);
+  EXPECT(is_filled(dst, nbytes, p - 1) && is_filled(src, nbytes, 50 + (s + p - 1) % p));
+  free(src), free(dst);
+}
+
 static void overlaps_partly(collective *call, size_t nbytes) {
   char *bytes = allocate(nbytes + 8);
   call(fill(bytes, nbytes, bsp_pid()), bytes + 8, nbytes);
@@ -115,6 +128,7 @@ void check_supersteps(size_t nbytes) {
   for (size_t i = 0; i < LENGTH(calls); i++) {
     ends_superstep_once(calls[i], nbytes);
     goes_beside_unbuffered(calls[i], nbytes);
+    reads_popped_source_first(calls[i], nbytes);
     overlaps_partly(calls[i], nbytes);
   }
 }
