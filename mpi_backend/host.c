@@ -13,8 +13,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* Room for 2^24 blocks. Only the pages that are written take memory. */
-#define FILE_BYTES ((off_t)1 << 62)
+/* Only the pages that are written take memory. */
+#define FILE_BYTES ((off_t)(MAX_SHARED_BLOCKS * MAX_TABLE_BYTES))
 /* Bounds the list of units. */
 #define MOST_PACKED_BYTES ((size_t)1 << 40)
 /* Each ordered pair may have two blocks a lane. */

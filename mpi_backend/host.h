@@ -9,6 +9,8 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
+enum { MAX_SHARED_BLOCKS = 1 << 24 };
+
 /* Two lines, because processors fetch lines in pairs. */
 #define OWN_LINE _Alignas(128)
 

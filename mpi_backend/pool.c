@@ -23,6 +23,11 @@ static block *new_block(pool *memory, bool shared) {
   const host *here = memory->here;
   added->shared = shared;
   if (shared) added->number = 1 + memory->shared_count++ * (size_t)here->count + (size_t)here->seat;
+  if (added->number >= MAX_SHARED_BLOCKS)
+    bspi_fail(
+        "the %d processes on this host need more than the limit of %d shared tables. Use fewer "
+        "processes a host, or fewer levels of groups.",
+        here->count, MAX_SHARED_BLOCKS);
   memory->blocks =
       bspi_extend(memory->blocks, &memory->capacity, memory->count + 1, sizeof(block *));
   return memory->blocks[memory->count++] = added;
