@@ -46,8 +46,14 @@ if [[ $MPI_KIND == openmpi ]]; then
   mkdir "$scratch"/.{openmpi,prte}
   echo "orte_default_hostfile = $scratch/hosts" >"$scratch/.openmpi/mca-params.conf"
   echo "prte_default_hostfile = $scratch/hosts" >"$scratch/.prte/mca-params.conf"
-  HOME=$scratch capture bsprun -n 4 uname -n
-  check "output comes back from the hosts of a site's own host file" \
+  # Real hosts would not see bsprun in /proc, as these do.
+  cat >"$scratch/rank" <<'END'
+for file in /proc/$1/fd/*; do [ ! /proc/self/fd/1 -ef "$file" ] || exit 1; done
+uname -n
+END
+  # shellcheck disable=SC2016 # That shell's pid becomes bsprun's.
+  HOME=$scratch capture sh -c 'exec bsprun -n 4 sh "$0" $$' "$scratch/rank"
+  check "ranks on the hosts of a site's own host file leave bsprun's descriptors alone" \
     test "$status,$(grep -cx 'host[1-4]' "$out")" = 0,4
 fi
 finish
