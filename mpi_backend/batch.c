@@ -26,7 +26,9 @@ static size_t chunk_for(const team *members, size_t size) {
   return smaller(size <= MOST_EAGER_CHUNKS * eager ? eager : size, (size_t)bspi_settings.chunk);
 }
 
-static void add(transfer_queue *queue, transfer added) {
+static void add(const team *members, transfer_queue *queue, transfer added) {
+  added.chunk = chunk_for(members, added.size);
+  added.is_cut = added.chunk < added.size && added.chunk <= members->messages.eager;
   queue->list = bspi_extend(queue->list, &queue->capacity, queue->count + 1, sizeof added);
   added.serial = queue->count;
   queue->list[queue->count++] = added;
@@ -38,14 +40,15 @@ static int distance(const team *members, int sender, int receiver) {
 
 void bspi_add_send(batch *transfers, int receiver, const void *bytes, size_t size) {
   const team *members = transfers->members;
-  add(&transfers->sends, (transfer){(char *)bytes, size, chunk_for(members, size), receiver,
-                                    .distance = distance(members, members->rank, receiver)});
+  add(members, &transfers->sends,
+      (transfer){(char *)bytes, size, receiver,
+                 .distance = distance(members, members->rank, receiver)});
 }
 
 void bspi_add_receive(batch *transfers, int sender, void *bytes, size_t size) {
   const team *members = transfers->members;
-  add(&transfers->receives, (transfer){bytes, size, chunk_for(members, size), sender,
-                                       .distance = distance(members, sender, members->rank)});
+  add(members, &transfers->receives,
+      (transfer){bytes, size, sender, .distance = distance(members, sender, members->rank)});
 }
 
 static int by_distance(const void *first, const void *second) {
@@ -61,9 +64,12 @@ static bool fill_slot(batch *transfers, int slot) {
   if (queue->started == queue->count) return false;
   transfer *next = &queue->list[queue->started];
   size_t chunk = smaller(next->size, next->chunk);
+  /* An eager send leaves the window at once. Many of those would pile up at their receivers. */
+  bool holds_slot = next->is_cut && queue->count > BATCH_WINDOW;
   if (sends)
-    MPI_Isend(next->bytes, (int)chunk, MPI_BYTE, next->peer, transfers->tag,
-              transfers->members->comm, &transfers->requests[slot]);
+    (holds_slot ? MPI_Issend : MPI_Isend)(next->bytes, (int)chunk, MPI_BYTE, next->peer,
+                                          transfers->tag, transfers->members->comm,
+                                          &transfers->requests[slot]);
   else
     MPI_Irecv(next->bytes, (int)chunk, MPI_BYTE, next->peer, transfers->tag,
               transfers->members->comm, &transfers->requests[slot]);

@@ -13,10 +13,11 @@ enum { BATCH_WINDOW = 8 };
 
 typedef struct {
   char *bytes; /* what is not yet in flight */
-  size_t size, chunk;
+  size_t size;
   int peer;
   int distance; /* from the sender's rank up to the receiver's, around the ring */
-  size_t serial;
+  size_t serial, chunk;
+  bool is_cut; /* into eager chunks */
 } transfer;
 
 typedef struct {
