@@ -15,6 +15,7 @@
 #define LOST_TIME_SLICE (1 * MILLISECOND)
 #define LONGEST_BAN (256 * MILLISECOND)
 
+/* MPICH 5 may move only 8 KiB of a message at a poll. */
 enum { POLLS_AFTER_NAP = 64 };
 
 static yield_ban own_ban, *ban = &own_ban;
@@ -56,11 +57,10 @@ static void announce_sleep(const wait_style *style, patience *waited) {
 
 static void sleep_until_rung(const wait_style *style, patience *waited) {
   uint64_t time = now();
-  uint64_t nap = smaller(SHORTEST_NAP + (time - waited->since) / 16, 20 * MILLISECOND);
-  struct timespec deadline = as_timespec(time + nap);
+  uint64_t length = smaller(SHORTEST_NAP + (time - waited->since) / 16, 20 * MILLISECOND);
+  struct timespec deadline = as_timespec(time + length);
   syscall(SYS_futex, &style->bell->rings, FUTEX_WAIT_BITSET, waited->rings_seen,
           style->progress ? &deadline : NULL, NULL, style->bit);
-  /* MPICH 5 moves only 8 KiB of the program's own message at a poll. */
   for (int i = 0; style->progress && i < POLLS_AFTER_NAP; i++) {
     if (atomic_load(&style->bell->rings) != waited->rings_seen) break;
     style->progress();
@@ -68,9 +68,18 @@ static void sleep_until_rung(const wait_style *style, patience *waited) {
   waited->announced = false;
 }
 
+static void nap(patience *waited, uint64_t elapsed) {
+  sleep_for(smaller(MICROSECOND + elapsed / 32, 4 * MILLISECOND));
+  if (elapsed >= YIELD_PERIOD) waited->polls_before_nap = POLLS_AFTER_NAP;
+}
+
 void bspi_yield_or_sleep(const wait_style *style, patience *waited) {
   if (waited->announced) {
     sleep_until_rung(style, waited);
+    return;
+  }
+  if (waited->polls_before_nap) {
+    waited->polls_before_nap--;
     return;
   }
   uint64_t time = now();
@@ -90,7 +99,7 @@ void bspi_yield_or_sleep(const wait_style *style, patience *waited) {
   else if (style->bell)
     announce_sleep(style, waited);
   else
-    sleep_for(smaller(MICROSECOND + elapsed / 32, 4 * MILLISECOND));
+    nap(waited, elapsed);
 }
 
 void bspi_wake(doorbell *bell, uint32_t whom) {

@@ -38,7 +38,7 @@ typedef struct {
 } wait_style;
 
 typedef struct {
-  unsigned polls;
+  unsigned polls, polls_before_nap;
   bool announced;
   uint32_t rings_seen;
   uint64_t since;
