@@ -75,7 +75,9 @@ static size_t capacity_for(const host *here, const block *grown, size_t needed, 
   size_t spare = !with_spare ? 0 : is_in_units(here, grown) ? grown->capacity / 4 : grown->capacity;
   size_t wanted = larger(needed, smaller(grown->capacity + spare, MAX_TABLE_BYTES));
   if (is_in_units(here, grown)) return round_up(wanted, UNIT_BYTES);
-  if (wanted > HUGE_BLOCK_BYTES) return round_up(wanted, HUGE_PAGE_BYTES);
+  /* MPI pins the pages of a private one for each message, which is quicker when they are few. */
+  if (grown->shared ? wanted > HUGE_BLOCK_BYTES : needed >= HUGE_PAGE_BYTES / 2)
+    return round_up(wanted, HUGE_PAGE_BYTES);
   return round_up(wanted,
                   grown->shared || wanted > SMALL_BLOCK_BYTES ? SMALL_BLOCK_BYTES : CACHE_LINE);
 }
